@@ -1,10 +1,14 @@
 package feed
 
-import "time"
+import (
+	"time"
+
+	"github.com/lading-go/lading/secret"
+)
 
 // An API describes a paged REST feed. It is plain data: write it in Go, or read it with [ParseAPI].
-// It round-trips through YAML, credentials included. Printed, logged or written as JSON, it shows only
-// its host. Package fmt calls no method of an unexported field, so keep the source there, not the API.
+// Whatever a request carries may be a credential, so it is [secret.Text], which never prints. An API
+// round-trips through YAML, credentials included.
 //
 // Set at most one way of paging: Cursor, Link, LinkHeader, Page or Offset. With none, the feed is a
 // single page.
@@ -14,18 +18,18 @@ import "time"
 // A placeholder may stand in the URL's path and in any value of Query, Headers, Body, Form and Copy,
 // and is escaped for its place: {since}; a Window's {from}, {to} and {before}; {each}; {parent.FIELD}.
 type API struct {
-	URL    string `json:"url" yaml:"url"`
-	Method string `json:"method,omitempty" yaml:"method,omitempty"` // GET or POST; the default is GET, unless Form is set
+	URL    secret.Text `json:"url" yaml:"url"`
+	Method string      `json:"method,omitempty" yaml:"method,omitempty"` // GET or POST; the default is GET, unless Form is set
 
 	// Mode says whether a run resumes or walks the whole list. The default is [Changes] for a feed with
 	// Since.Field, a Window, a DeltaLink or a cursor that the API hands out, and otherwise [Full].
 	Mode Mode `json:"mode,omitempty" yaml:"mode,omitempty"`
 
 	// Headers, Query, and Body or Form go with every request, except that a next link brings its own query.
-	Headers Fixed `json:"headers,omitempty" yaml:"headers,omitempty"`
-	Query   Fixed `json:"query,omitempty" yaml:"query,omitempty"`
-	Body    Body  `json:"body,omitempty" yaml:"body,omitempty"`
-	Form    Fixed `json:"form,omitempty" yaml:"form,omitempty"`
+	Headers map[string]secret.Text `json:"headers,omitempty" yaml:"headers,omitempty"`
+	Query   map[string]secret.Text `json:"query,omitempty" yaml:"query,omitempty"`
+	Body    Body                   `json:"body,omitzero" yaml:"body,omitempty"`
+	Form    map[string]secret.Text `json:"form,omitempty" yaml:"form,omitempty"`
 
 	Auth Auth `json:"auth,omitzero" yaml:"auth,omitempty"`
 
@@ -84,8 +88,8 @@ type API struct {
 
 	// Each reads the feed once for each of its values, and Parent once for each record of another feed.
 	// A parent on the same host takes this feed's Auth and Headers, unless it has its own.
-	Each   List `json:"each,omitempty" yaml:"each,omitempty"`
-	Parent *API `json:"parent,omitempty" yaml:"parent,omitempty"`
+	Each   SecretList `json:"each,omitempty" yaml:"each,omitempty"`
+	Parent *API       `json:"parent,omitempty" yaml:"parent,omitempty"`
 
 	// Copy adds fields to each record, such as {"order_id": "{parent.id}"}.
 	Copy map[string]string `json:"copy,omitempty" yaml:"copy,omitempty"`
@@ -119,12 +123,15 @@ type List []string
 // member of the JSON body, such as body.variables.after.
 type Param string
 
-// Fixed holds the names and values that every request carries. It prints as its names.
-type Fixed map[string]string
+// A SecretList is a [List] that never prints. Make one with [secret.List].
+type SecretList []secret.Text
 
 // A Body is the text of a JSON object, such as `{"limit": 100}`. In a YAML or JSON document it may also
 // be written as a mapping, whose numbers and dates keep their spelling.
-type Body string
+type Body struct{ secret.Text }
+
+// NewBody returns the body that has this text.
+func NewBody(text string) Body { return Body{secret.New(text)} }
 
 // A PageFormat is the format of an API's replies.
 type PageFormat string
@@ -174,7 +181,7 @@ type Errors struct {
 type Export struct {
 	// Poll is the address of the job's status, in which {export.FIELD} is from the first reply. The
 	// default is that reply's Location header.
-	Poll string `json:"poll,omitempty" yaml:"poll,omitempty"`
+	Poll secret.Text `json:"poll,omitzero" yaml:"poll,omitempty"`
 
 	// State is the path to the job's state in its status. Without it, the job is ready once the status
 	// is not 202.
@@ -184,7 +191,7 @@ type Export struct {
 
 	// Download is the address of the result, in which {export.FIELD} is from the last status. Another
 	// host gets no credentials. The default is Poll.
-	Download string `json:"download,omitempty" yaml:"download,omitempty"`
+	Download secret.Text `json:"download,omitzero" yaml:"download,omitempty"`
 
 	// Every is the time between polls. The default is five seconds.
 	Every Span `json:"every,omitempty" yaml:"every,omitempty"`

@@ -14,6 +14,7 @@ import (
 
 	"github.com/lading-go/lading/feed/internal/page"
 	"github.com/lading-go/lading/internal/config"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -74,38 +75,49 @@ func (b *Body) UnmarshalYAML(decode func(any) error) error {
 		return err
 	}
 	if root.Kind == yaml.ScalarNode {
-		*b = Body(root.Value)
-		return nil
+		return b.UnmarshalText([]byte(root.Value))
 	}
 	text, err := json.Marshal(root)
 	if err != nil {
 		return fmt.Errorf("line %d: the body must be plain JSON data, with no aliases or repeated names", root.Line)
 	}
-	*b = Body(text)
-	return nil
+	return b.UnmarshalText(text)
 }
 
 // UnmarshalJSON reads an object, or a string that holds one.
 func (b *Body) UnmarshalJSON(data []byte) error {
 	if value := jsontext.Value(data); value.Kind() != 'n' {
-		*b = Body(page.Text(value))
+		return b.UnmarshalText([]byte(page.Text(value)))
 	}
 	return nil
 }
 
 // UnmarshalYAML reads a list, or one value.
-func (l *List) UnmarshalYAML(decode func(any) error) error {
-	if one := ""; decode(&one) == nil {
-		*l = List{one}
-		return nil
-	}
-	return decode((*[]string)(l))
-}
+func (l *List) UnmarshalYAML(decode func(any) error) error { return oneOrMore(decode, (*[]string)(l)) }
 
 // UnmarshalJSON does the same.
 func (l *List) UnmarshalJSON(data []byte) (err error) {
 	*l, err = config.Parse[List](data)
 	return err
+}
+
+// UnmarshalYAML reads a list, or one value.
+func (v *SecretList) UnmarshalYAML(decode func(any) error) error {
+	return oneOrMore(decode, (*[]secret.Text)(v))
+}
+
+// UnmarshalJSON does the same.
+func (v *SecretList) UnmarshalJSON(data []byte) (err error) {
+	*v, err = config.Parse[SecretList](data)
+	return err
+}
+
+func oneOrMore[T string | secret.Text](decode func(any) error, list *[]T) error {
+	if one := make([]T, 1); decode(&one[0]) == nil {
+		*list = one
+		return nil
+	}
+	return decode(list)
 }
 
 // A yamlNode writes itself as JSON straight from the document's text. Going by way of Go values would

@@ -14,6 +14,7 @@ import (
 
 	"github.com/lading-go/lading/feed"
 	"github.com/lading-go/lading/loader"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -47,7 +48,7 @@ func ExampleREST() {
 		fmt.Fprintf(w, `{"orders": [%s], "next": null}`, orders)
 	}))
 	defer server.Close()
-	api := feed.API{URL: server.URL, Records: "orders", Next: "next", Cursor: "query.after"}
+	api := feed.API{URL: secret.New(server.URL), Records: "orders", Next: "next", Cursor: "query.after"}
 	source := must(feed.REST(server.Client(), api))
 
 	ctx, bookmark := context.Background(), ""
@@ -81,8 +82,8 @@ cursor: body.cursor
 since: {param: body.since, days_back: 90, layout: date}
 limits: {per_minute: 60, budget: 2000, budget_period: 24h}
 `)))
-	api.Auth.Bearer = "a token from the host's own store"
-	fmt.Println(api.Body, api.Limits.BudgetPeriod, api.Auth)
+	api.Auth.Bearer = secret.New("a token from the host's own store")
+	fmt.Println(api.Body.Reveal(), api.Limits.BudgetPeriod, api.Auth.Bearer)
 	// Output: {"limit":100,"max_usd":2.50} 24h0m0s [hidden]
 }
 

@@ -58,7 +58,7 @@ func newSource(client *http.Client, api API) (*paging.Source, error) {
 		return nil, err
 	}
 	return &paging.Source{
-		Root: c.root, Name: api.String(), Definition: fmt.Sprintf("%.8x", sha256.Sum256([]byte(c.definition))), Format: c.format,
+		Root: func() paging.Level { return c.root }, Name: api.String(), Definition: fmt.Sprintf("%.8x", sha256.Sum256([]byte(c.definition))), Format: c.format,
 		Limits: limits, Limiter: limits.NewLimiter(), Parents: c.parents, AllowRepeats: api.AllowRepeats,
 		Complete: c.complete, Windowed: api.Window != Window{}, Repeats: c.repeats, HasJobs: c.hasJobs,
 	}, nil

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lading-go/lading/feed"
+	"github.com/lading-go/lading/secret"
 )
 
 // The race detector runs this one. The other tests of REST feeds are in tests/feed.
@@ -34,8 +35,8 @@ func TestConcurrentChildrenKeepTheirOrderAndShareAToken(t *testing.T) {
 	}))
 	defer server.Close()
 	source, err := feed.REST(server.Client(), feed.API{
-		URL: server.URL + "/{each}/{parent.id}/items", Each: feed.List{"0", "1", "2", "3"}, Parent: &feed.API{URL: server.URL + "/{each}"},
-		Auth:   feed.Auth{OAuth2: feed.OAuth2{TokenURL: server.URL + "/token", ClientID: "id"}},
+		URL: secret.New(server.URL + "/{each}/{parent.id}/items"), Each: secret.List("0", "1", "2", "3"), Parent: &feed.API{URL: secret.New(server.URL + "/{each}")},
+		Auth:   feed.Auth{OAuth2: feed.OAuth2{TokenURL: secret.New(server.URL + "/token"), ClientID: secret.New("id")}},
 		Limits: feed.Limits{Concurrency: 3, Budget: 20, BudgetPeriod: time.Hour},
 	})
 	require.NoError(t, err)

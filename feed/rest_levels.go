@@ -12,6 +12,7 @@ import (
 
 	"github.com/lading-go/lading/feed/internal/fetch"
 	"github.com/lading-go/lading/feed/internal/paging"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -78,7 +79,7 @@ func (a API) chain(in setting) (c chain, err error) {
 		if !slices.Contains(c.asks, "each") {
 			return c, errors.New("each needs the placeholder {each} in the request")
 		}
-		c.root = &paging.FanOut{Inner: c.root, List: slices.Clone(a.Each), Asks: []paging.Field{{Name: "each", Secret: slices.Contains(c.secrets, "each")}}, Keep: !c.complete && !windowed}
+		c.root = &paging.FanOut{Inner: c.root, List: a.Each.reveal(), Asks: []paging.Field{{Name: "each", Secret: slices.Contains(c.secrets, "each")}}, Keep: !c.complete && !windowed}
 	}
 	if windowed {
 		if !slices.Contains(c.asks, "from") || a.Since != (Since{}) || a.DeltaLink != "" {
@@ -88,10 +89,17 @@ func (a API) chain(in setting) (c chain, err error) {
 		if err == nil && windows.Step != (paging.Span{Duration: windows.Layout.Unit}) && !slices.Contains(c.asks, "to") && !slices.Contains(c.asks, "before") {
 			err = errors.New("window needs {to} or {before} in the request, unless its step is the finest that its layout shows, such as 1d for dates")
 		}
-		c.root, c.definition = windows, fmt.Sprintf("%s window %d %q", c.definition, windows.Start.Unix(), slices.Sorted(slices.Values(a.Each)))
+		c.root, c.definition = windows, fmt.Sprintf("%s window %d %q", c.definition, windows.Start.Unix(), slices.Sorted(slices.Values(a.Each.reveal())))
 		return c, err
 	}
 	return c, nil
+}
+
+func (v SecretList) reveal() (texts []string) {
+	for _, value := range v {
+		texts = append(texts, value.Reveal())
+	}
+	return texts
 }
 
 func (a API) readsChanges(pages *paging.Pages, in setting) (bool, error) {
@@ -127,7 +135,7 @@ func (a API) underParent(c chain, in setting, keep bool) (chain, error) {
 		parent.Auth, parent.TrustTransport = cmp.Or(parent.Auth, a.Auth), parent.TrustTransport || a.TrustTransport
 		if parent.Headers == nil {
 			parent.Headers = maps.Clone(a.Headers)
-			maps.DeleteFunc(parent.Headers, func(_, value string) bool { return strings.Contains(value, "{parent") })
+			maps.DeleteFunc(parent.Headers, func(_ string, value secret.Text) bool { return strings.Contains(value.Reveal(), "{parent") })
 		}
 	}
 	if !reflect.DeepEqual(parent.Auth.OAuth2, a.Auth.OAuth2) {
@@ -165,7 +173,7 @@ func fieldsOf(stem string, names []string) (fields []paging.Field, err error) {
 
 // checkPlaceholders refuses one that nothing gives a value.
 func (a API) checkPlaceholders(names, given []string) error {
-	path, _, _ := strings.Cut(a.URL, "?")
+	path, _, _ := strings.Cut(a.URL.Reveal(), "?")
 	for _, name := range fetch.Placeholders(path) {
 		path = strings.ReplaceAll(path, "{"+name+"}", "")
 	}

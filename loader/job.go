@@ -14,6 +14,7 @@ import (
 
 	"github.com/lading-go/lading/internal/config"
 	"github.com/lading-go/lading/internal/records"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -39,7 +40,7 @@ type Job struct {
 
 	// MaskKey is the secret under which masked columns are hashed. Use 32 random bytes, and keep them:
 	// a table refuses any other key than the one it was loaded with.
-	MaskKey []byte
+	MaskKey secret.Text
 
 	// MaxRejects is how many bad rows the run may set aside in the rejects table, and MaxRejectShare
 	// what share (0 to 1) of one commit's rows. If both are set, both apply. With neither, the first

@@ -72,7 +72,7 @@ var (
 
 func (r repair) readValue(column warehouse.Column, text string) (v erasedValue, err error) {
 	forms := []string{text}
-	if column.Type == warehouse.String && len(r.job.MaskKey) > 0 {
+	if column.Type == warehouse.String && !r.job.MaskKey.IsZero() {
 		forms = append(forms, decode.Masked(text, r.job.MaskKey))
 	}
 	if v.loaded = 1; column.Mask != "" {
@@ -147,7 +147,7 @@ func (r repair) erasableColumn(name string) (column warehouse.Column, _ error) {
 		return column, r.cannot("column %s is not among its keys (%s), so other versions of those rows would stay; look up their keys, and erase those", column.Name, strings.Join(keys, ", "))
 	case column.Type == "" || !keydigest.Takes(column.Type):
 		return column, r.cannot("column %s is %s, whose values do not compare exactly; erase by another", column.Name, r.target.Columns[i].Native)
-	case column.Mask != "" && (len(r.job.MaskKey) == 0 || r.job.keyPrint() != maskKey):
+	case column.Mask != "" && (r.job.MaskKey.IsZero() || r.job.keyPrint() != maskKey):
 		return column, r.cannot("column %s is masked; set Job.MaskKey to the key that it was loaded with", column.Name)
 	}
 	return column, nil

@@ -62,7 +62,7 @@ func (j Job) checkShaping(inPlace bool) error {
 		return errors.New("rows that the warehouse reads in place cannot meet a hook, a mask, a layout or skip_rows; load the files with feed.FS")
 	case inPlace && (len(j.Table.Children) > 0 || j.Table.KeepMarker != ""):
 		return errors.New("rows that the warehouse reads in place can have neither children nor a keep_marker; load the files with feed.FS")
-	case masked != nil && len(j.MaskKey) == 0:
+	case masked != nil && j.MaskKey.IsZero():
 		return fmt.Errorf("column %s is masked, and the job has no key; set Job.MaskKey", masked[0])
 	case j.Hook == nil && has(func(c warehouse.Column) bool { return c.Fill == warehouse.ByHook }):
 		return errors.New("a column has fill hook, and the job has no hook; set Job.Hook")
@@ -72,7 +72,7 @@ func (j Job) checkShaping(inPlace bool) error {
 
 // keyPrint tells one mask key from another, and gives neither away.
 func (j Job) keyPrint() string {
-	mac := hmac.New(sha256.New, j.MaskKey)
+	mac := hmac.New(sha256.New, []byte(j.MaskKey.Reveal()))
 	mac.Write([]byte("\xfflading mask key")) // which is no text, and so no masked value
 	return fmt.Sprintf("%.8x", mac.Sum(nil))
 }
@@ -101,7 +101,7 @@ func (d definition) maskObjection(job *Job) string {
 		if _, loaded := d.Columns[name]; loaded && !slices.Contains(d.Masked, name) {
 			return fmt.Sprintf("holds the values of column %s unmasked, and this load would mask only new ones", name)
 		}
-		if d.MaskKey != "" && len(job.MaskKey) > 0 && d.MaskKey != job.keyPrint() {
+		if d.MaskKey != "" && !job.MaskKey.IsZero() && d.MaskKey != job.keyPrint() {
 			return "was loaded with another mask key, so equal values would not match"
 		}
 	}

@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/lading-go/lading/internal/blame"
+	"github.com/lading-go/lading/secret"
 )
 
 // A Notification announces files that have arrived, in the form that Agile Data Engine uses.
@@ -38,7 +37,9 @@ type Notification struct {
 // An Entry is one file of a [Notification].
 type Entry struct {
 	// Location is the entry's sourceFile or url, such as @staging/zones/a.csv or s3://bucket/a.csv.
+	// [ParseNotification] takes a signature or password out of it, and keeps the whole address in Signed.
 	Location string
+	Signed   secret.Text
 
 	// Batch, unless zero, takes the place of the notification's number for this file.
 	Batch int64
@@ -46,22 +47,6 @@ type Entry struct {
 	// ContentLength, if set, is the size in bytes that the file must have.
 	ContentLength *int64
 }
-
-// plainEntry has the fields without the methods.
-type plainEntry Entry
-
-func (e Entry) printable() plainEntry {
-	e.Location = withoutCredentials(e.Location)
-	return plainEntry(e)
-}
-
-// Format leaves out the signature and password of an address.
-func (e Entry) Format(f fmt.State, verb rune) {
-	fmt.Fprintf(f, fmt.FormatString(f, verb), e.printable())
-}
-
-// MarshalJSON does the same, for structured logs.
-func (e Entry) MarshalJSON() ([]byte, error) { return json.Marshal(e.printable()) }
 
 type notificationDocument struct {
 	Batch       int64  `json:"batch"`
@@ -103,7 +88,12 @@ func parseNotification(data []byte) (Notification, error) {
 		if e.SourceFile != "" && e.URL != "" && e.SourceFile != e.URL {
 			return n, fmt.Errorf("entry %d has both a sourceFile and a url; keep one", i+1)
 		}
-		n.Entries = append(n.Entries, Entry{Location: cmp.Or(e.SourceFile, e.URL), Batch: e.Batch, ContentLength: e.ContentLength})
+		written := cmp.Or(e.SourceFile, e.URL)
+		entry := Entry{Location: unsigned(written), Batch: e.Batch, ContentLength: e.ContentLength}
+		if entry.Location != written {
+			entry.Signed = secret.New(written)
+		}
+		n.Entries = append(n.Entries, entry)
 	}
 	return n, n.check()
 }
@@ -119,15 +109,16 @@ func (n Notification) check() error {
 	case len(n.Entries) == 0:
 		return errors.New("it has no entries")
 	}
-	seen := make(map[string]int, len(n.Entries))
+	seen := make(map[Entry]int, len(n.Entries))
 	for i, e := range n.Entries {
 		if e.Location == "" {
 			return fmt.Errorf("entry %d needs a sourceFile or a url", i+1)
 		}
-		if first, repeated := seen[e.Location]; repeated {
+		file := Entry{Location: e.Location, Signed: e.Signed}
+		if first, repeated := seen[file]; repeated {
 			return fmt.Errorf("entries %d and %d name the same file", first+1, i+1)
 		}
-		seen[e.Location] = i
+		seen[file] = i
 	}
 	return nil
 }

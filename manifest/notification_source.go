@@ -21,7 +21,7 @@ import (
 // line that SkipHeader covers is read as the header; with none, values fill the columns in order.
 func (n Notification) Source(fsys fs.FS, prefix string) (warehouse.Source, error) {
 	if prefix != "" {
-		prefix = strings.TrimSuffix(withoutCredentials(prefix), "/") + "/"
+		prefix = strings.TrimSuffix(plainLocation(prefix), "/") + "/"
 	}
 	return n.source(listing{fsys: fsys, idStart: prefix}, prefix)
 }
@@ -35,7 +35,7 @@ func (n Notification) source(source listing, prefix string) (warehouse.Source, e
 	source.format = format
 	listed := make(map[string]bool, len(n.Entries))
 	for i, entry := range n.Entries {
-		location := withoutCredentials(entry.Location)
+		location := plainLocation(entry.Location)
 		relative, inside := strings.CutPrefix(location, prefix)
 		if !inside {
 			return nil, fmt.Errorf("notification manifest: entry %d: %s is not under %s", i+1, location, prefix)
@@ -96,14 +96,18 @@ var (
 	login    = regexp.MustCompile(`://[^/@:]*:([^/@]*|[^/@]*[^/@\d][^@]*|/[^@]*)@`) // a password may hold slashes; a port is only digits
 )
 
-// withoutCredentials keeps an address's signature and password out of the ledger and of messages.
-func withoutCredentials(location string) string {
-	location = login.ReplaceAllString(location, "://")
-	if !signable.MatchString(location) {
-		return location
+// unsigned keeps an address's signature and password out of the ledger and of messages.
+func unsigned(location string) string {
+	if location = login.ReplaceAllString(location, "://"); signable.MatchString(location) {
+		location, _, _ = strings.Cut(location, "?")
 	}
-	location, _, _ = strings.Cut(location, "?")
-	if address, err := url.Parse(location); err == nil && strings.HasPrefix(address.Scheme, "http") {
+	return location
+}
+
+// plainLocation also undoes the escapes of a web address.
+func plainLocation(location string) string {
+	location = unsigned(location)
+	if address, err := url.Parse(location); err == nil && signable.MatchString(location) && strings.HasPrefix(address.Scheme, "http") {
 		return address.Scheme + "://" + address.Host + address.Path
 	}
 	return location

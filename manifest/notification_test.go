@@ -1,14 +1,12 @@
 package manifest_test
 
 import (
-	"fmt"
-	"log/slog"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/lading-go/lading/internal/standin/printing"
 	"github.com/lading-go/lading/manifest"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -139,12 +137,11 @@ func TestOpenReadsANotificationBesideItsFiles(t *testing.T) {
 }
 
 func TestASignedAddressDoesNotPrint(t *testing.T) {
-	n := manifest.Notification{Entries: []manifest.Entry{{Location: "https://ann:dummy1@files.test/a.csv?sig=dummy2"}}}
-	var out strings.Builder
-	for _, verb := range strings.Fields("%v %+v %#v %s") {
-		fmt.Fprintf(&out, verb, n)
-	}
-	slog.New(slog.NewJSONHandler(&out, nil)).Info("arrived", "notification", n)
-	assert.Equal(t, 5, strings.Count(out.String(), "https://files.test/a.csv"))
-	assert.NotContains(t, out.String(), "dummy")
+	const address = "https://ann:dummy1@files.test/a%20b.csv?sig=dummy2"
+	n, err := manifest.ParseNotification([]byte(`{"format": "CSV", "entries": [{"url": "` + address + `"}]}`))
+	require.NoError(t, err)
+	assert.Equal(t, address, n.Entries[0].Signed.Reveal())
+	assert.Equal(t, "https://files.test/a%20b.csv", n.Entries[0].Location)
+
+	assert.False(t, printing.Shows(printing.Everywhere(n), "dummy"))
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/lading-go/lading/duckdb"
 	"github.com/lading-go/lading/feed"
 	"github.com/lading-go/lading/loader"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -63,11 +64,11 @@ func run(ctx context.Context) error {
 // warehouse. The table has no keys, so it is the feed alone that keeps a row from loading twice.
 func dailyRun(ctx context.Context, wh warehouse.Warehouse, client *http.Client, url string) (loader.Result, error) {
 	source, err := feed.REST(client, feed.API{
-		URL:     url + "/v1/change_feed",
+		URL:     secret.New(url + "/v1/change_feed"),
 		Mode:    feed.Changes,
 		Method:  http.MethodPost,
-		Body:    `{"limit": 100}`,
-		Auth:    feed.Auth{Bearer: vendorToken},
+		Body:    feed.NewBody(`{"limit": 100}`),
+		Auth:    feed.Auth{Bearer: secret.New(vendorToken)},
 		Records: "data.changes",
 		Next:    "data.next_cursor",
 		Cursor:  "body.cursor",

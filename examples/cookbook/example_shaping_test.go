@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lading-go/lading/loader"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -20,7 +21,7 @@ func Example_hookAndMask() {
 			{Name: "domain", Type: warehouse.String, Fill: warehouse.ByHook},
 		}},
 		Source:     oneFile("customers.csv", "email\nann@Acme.example\nbo@test.example\nunknown\n"),
-		MaskKey:    []byte("32 random bytes, from your vault"),
+		MaskKey:    secret.New("32 random bytes, from your vault"),
 		MaxRejects: 1,
 	}
 	job.Hook = func(row *loader.Row) error {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"os"
 
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/snowflake"
 	"github.com/lading-go/lading/snowflake/connect"
 )
@@ -13,7 +14,7 @@ import (
 func run(ctx context.Context) error {
 	db, err := connect.Open(connect.Config{
 		Account: "acme-prod", User: "loader", Role: "loader", Warehouse: "load_wh",
-		PrivateKey: []byte(os.Getenv("SNOWFLAKE_PRIVATE_KEY")),
+		PrivateKey: secret.New(os.Getenv("SNOWFLAKE_PRIVATE_KEY")),
 	})
 	if err != nil {
 		return err

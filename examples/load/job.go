@@ -7,13 +7,14 @@ import (
 
 	"github.com/lading-go/lading/feed"
 	"github.com/lading-go/lading/loader"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
 // buildJob reads the spec, over which the table's flags win, and opens the source.
 func (c *command) buildJob() (job loader.Job, err error) {
 	job = c.job
-	job.MaskKey = []byte(os.Getenv("LADING_MASK_KEY"))
+	job.MaskKey = secret.New(os.Getenv("LADING_MASK_KEY"))
 	if c.spec != "" {
 		if job.Table, err = readSpec(c.spec, job.Table); err != nil {
 			return job, err

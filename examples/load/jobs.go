@@ -12,6 +12,7 @@ import (
 	"github.com/lading-go/lading/internal/names"
 	"github.com/lading-go/lading/loader"
 	"github.com/lading-go/lading/loader/jobs"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -54,7 +55,7 @@ func (c *command) checkJobsFlags(given *flag.FlagSet) (err error) {
 
 // readJobs returns the jobs that were asked for, with the flags that hold for this run.
 func (c *command) readJobs() (jobs.List, error) {
-	host := jobs.Host{Variables: os.Getenv, Secrets: os.Getenv, MaskKey: []byte(os.Getenv("LADING_MASK_KEY"))}
+	host := jobs.Host{Variables: os.Getenv, Secrets: os.Getenv, MaskKey: secret.New(os.Getenv("LADING_MASK_KEY"))}
 	list, err := jobs.Open(c.jobsFile, host)
 	if err == nil && len(c.only) > 0 {
 		list, err = list.Select(c.only...)

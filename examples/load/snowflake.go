@@ -10,6 +10,7 @@ import (
 
 	"github.com/snowflakedb/gosnowflake/v2"
 
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/snowflake"
 	"github.com/lading-go/lading/snowflake/connect"
 	"github.com/lading-go/lading/warehouse"
@@ -50,21 +51,25 @@ func openSnowflake(_ context.Context, target string, planOnly bool) (warehouse.W
 	return wh, db.Close, nil
 }
 
-func snowflakeSignIn() (config connect.Config, err error) {
+func snowflakeSignIn() (connect.Config, error) {
 	home, _ := os.UserHomeDir()
-	config = connect.Config{
-		DSN:             os.Getenv("SNOWFLAKE_DSN"),
+	config := connect.Config{
+		DSN:             secret.New(os.Getenv("SNOWFLAKE_DSN")),
 		Connection:      os.Getenv("SNOWFLAKE_CONNECTION"),
 		ConnectionsFile: filepath.Join(cmp.Or(os.Getenv("SNOWFLAKE_HOME"), filepath.Join(home, ".snowflake")), "connections.toml"),
 		Account:         os.Getenv("SNOWFLAKE_ACCOUNT"),
 		User:            os.Getenv("SNOWFLAKE_USER"),
 		Role:            os.Getenv("SNOWFLAKE_ROLE"),
 		Warehouse:       os.Getenv("SNOWFLAKE_WAREHOUSE"),
-		Passphrase:      os.Getenv("SNOWFLAKE_PRIVATE_KEY_PASSPHRASE"),
-		Token:           os.Getenv("SNOWFLAKE_TOKEN"),
+		Passphrase:      secret.New(os.Getenv("SNOWFLAKE_PRIVATE_KEY_PASSPHRASE")),
+		Token:           secret.New(os.Getenv("SNOWFLAKE_TOKEN")),
 	}
 	if path := os.Getenv("SNOWFLAKE_PRIVATE_KEY_FILE"); path != "" {
-		config.PrivateKey, err = os.ReadFile(path)
+		key, err := os.ReadFile(path)
+		if err != nil {
+			return config, err
+		}
+		config.PrivateKey = secret.New(key)
 	}
-	return config, err
+	return config, nil
 }

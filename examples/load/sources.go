@@ -11,6 +11,7 @@ import (
 
 	"github.com/lading-go/lading/feed"
 	"github.com/lading-go/lading/manifest"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -51,22 +52,23 @@ func fillFromEnvironment(api *feed.API) (err error) {
 	}
 	asIs := func(value string) string { return value }
 	auth, oauth := &api.Auth, &api.Auth.OAuth2
-	for _, credential := range []*string{&auth.Bearer, &auth.Key, &auth.Username, &auth.Password, &oauth.ClientID, &oauth.ClientSecret, &oauth.RefreshToken} {
-		*credential = fill(*credential, asIs)
+	for _, credential := range []*secret.Text{&auth.Bearer, &auth.Key, &auth.Username, &auth.Password, &oauth.ClientID, &oauth.ClientSecret, &oauth.RefreshToken} {
+		*credential = secret.New(fill(credential.Reveal(), asIs))
 	}
-	for _, values := range []map[string]string{api.Headers, api.Query, api.Form} {
+	for _, values := range []map[string]secret.Text{api.Headers, api.Query, api.Form} {
 		for name, value := range values {
-			values[name] = fill(value, asIs)
+			values[name] = secret.New(fill(value.Reveal(), asIs))
 		}
 	}
-	api.Body = feed.Body(fill(string(api.Body), func(value string) string {
+	api.Body = feed.NewBody(fill(api.Body.Reveal(), func(value string) string {
 		quoted, _ := json.Marshal(value) // any string can be encoded
 		return string(quoted[1 : len(quoted)-1])
 	}))
-	address, query, hasQuery := strings.Cut(api.URL, "?")
-	if api.URL = fill(address, url.PathEscape); hasQuery {
-		api.URL += "?" + fill(query, url.QueryEscape)
+	address, query, hasQuery := strings.Cut(api.URL.Reveal(), "?")
+	if address = fill(address, url.PathEscape); hasQuery {
+		address += "?" + fill(query, url.QueryEscape)
 	}
+	api.URL = secret.New(address)
 	if err == nil && api.Parent != nil {
 		return fillFromEnvironment(api.Parent)
 	}

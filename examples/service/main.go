@@ -25,6 +25,7 @@ import (
 	"github.com/lading-go/lading/duckdb"
 	"github.com/lading-go/lading/loader"
 	"github.com/lading-go/lading/loader/jobs"
+	"github.com/lading-go/lading/secret"
 )
 
 const shutdownGrace = 20 * time.Second
@@ -49,7 +50,7 @@ func main() {
 
 func run(ctx context.Context, listener net.Listener, file, dir string, log *slog.Logger) (err error) {
 	defer listener.Close()
-	host := jobs.Host{Variables: os.Getenv, Secrets: os.Getenv, MaskKey: []byte(os.Getenv("LADING_MASK_KEY"))}
+	host := jobs.Host{Variables: os.Getenv, Secrets: os.Getenv, MaskKey: secret.New(os.Getenv("LADING_MASK_KEY"))}
 	if file == "" {
 		if file, host, err = demonstrate(dir); err != nil {
 			return err

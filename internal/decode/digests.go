@@ -15,6 +15,7 @@ import (
 	"github.com/lading-go/lading/internal/parts"
 	"github.com/lading-go/lading/internal/records"
 	"github.com/lading-go/lading/internal/value"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -85,7 +86,7 @@ func keyText(encoded []byte, t warehouse.Type) []byte {
 }
 
 // Masked returns what a masked column stores for a text.
-func Masked(text string, key []byte) string {
+func Masked(text string, key secret.Text) string {
 	return string(newMasker(key).appendMasked(nil, []byte(text)))
 }
 

@@ -19,6 +19,7 @@ import (
 	"github.com/lading-go/lading/internal/parts"
 	"github.com/lading-go/lading/internal/records"
 	"github.com/lading-go/lading/internal/value"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -39,7 +40,7 @@ type Config struct {
 
 	// Hook is never called for two rows at once.
 	Hook    func(Row) error
-	MaskKey []byte
+	MaskKey secret.Text
 	Shaping string // tells these from others, and is stored with a Shaped reject
 
 	// Declared is how many of the table's columns, from the first, the user chose the type of.

@@ -8,6 +8,7 @@ import (
 	"regexp"
 
 	"github.com/lading-go/lading/internal/records"
+	"github.com/lading-go/lading/secret"
 )
 
 // hides reports whether a row's text must not be shown as the file has it.
@@ -60,7 +61,9 @@ type masker struct {
 	sum [sha256.Size]byte
 }
 
-func newMasker(key []byte) *masker { return &masker{mac: hmac.New(sha256.New, key)} }
+func newMasker(key secret.Text) *masker {
+	return &masker{mac: hmac.New(sha256.New, []byte(key.Reveal()))}
+}
 
 func (m *masker) appendMasked(out, text []byte) []byte {
 	m.mac.Reset()

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lading-go/lading/internal/parts"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -228,7 +229,7 @@ func TestBrokenJSONShowsNoFieldThatIsNotRead(t *testing.T) {
 		schema, err := parts.NewSchema(warehouse.Work{Table: spec}, compress.Codecs.Snappy)
 		require.NoError(t, err)
 		_, err = Encoding{
-			Config: Config{Table: spec, MaskKey: []byte("key")}, Schema: schema, Reject: func(r *warehouse.RowError) error { return r },
+			Config: Config{Table: spec, MaskKey: secret.New("key")}, Schema: schema, Reject: func(r *warehouse.RowError) error { return r },
 		}.Run(t.Context(), []File{input("f", content)})
 		require.Regexp(t, "invalid JSON at …$", err)
 	}

@@ -67,7 +67,7 @@ func (b builder) check(job loader.Job, e form.Entry) {
 	isSound(loader.Job{Table: anyTable, Options: job.Options}, "options")
 	isSound(loader.Job{Table: anyTable, Stream: job.Stream, MaxRejects: job.MaxRejects, MaxRejectShare: job.MaxRejectShare})
 
-	if masked := job.Table.Masked(); masked != nil && len(job.MaskKey) == 0 {
+	if masked := job.Table.Masked(); masked != nil && job.MaskKey.IsZero() {
 		b.mistakes.Add(e.Line("table", "columns"), "column %s is masked, and the program supplies no key for masks", masked[0])
 	}
 	if e.Hook == "" && slices.ContainsFunc(job.Table.Columns, func(c warehouse.Column) bool { return c.Fill == warehouse.ByHook }) {

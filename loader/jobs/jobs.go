@@ -19,6 +19,7 @@ import (
 
 	"github.com/lading-go/lading/loader"
 	"github.com/lading-go/lading/loader/jobs/internal/form"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -38,7 +39,7 @@ type Host struct {
 	Hooks map[string]func(*loader.Row) error
 
 	// MaskKey is the secret under which masked columns are hashed.
-	MaskKey []byte
+	MaskKey secret.Text
 
 	// Client makes the requests of feeds. The default is [http.DefaultClient].
 	Client *http.Client

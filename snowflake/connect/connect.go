@@ -6,16 +6,18 @@ package connect
 
 import (
 	"cmp"
+	"context"
 	"database/sql"
-	"encoding/json"
+	"database/sql/driver"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net/url"
 	"strings"
 	"time"
 
 	"github.com/snowflakedb/gosnowflake/v2"
+
+	"github.com/lading-go/lading/secret"
 )
 
 // cleanupTimeout bounds the driver's abort and log-out requests, which otherwise block for as long
@@ -26,7 +28,7 @@ const cleanupTimeout = 10 * time.Second
 // the other fields override what those say.
 type Config struct {
 	// DSN is in the driver's form, such as user@account/database?authenticator=externalbrowser.
-	DSN string
+	DSN secret.Text
 
 	// Connection names a section of ConnectionsFile.
 	Connection string
@@ -42,29 +44,20 @@ type Config struct {
 	Warehouse string
 
 	// PrivateKey signs in by key pair. It is an RSA key in PEM form.
-	PrivateKey []byte
+	PrivateKey secret.Text
 
 	// Passphrase decrypts PrivateKey, or the key of the Connection.
-	Passphrase string
+	Passphrase secret.Text
 
 	// Token signs in by programmatic access token, unless the DSN or Connection says that its
 	// authenticator is oauth or workload_identity.
-	Token string
+	Token secret.Text
 }
 
-// String leaves out the secrets, so that a Config is safe to log.
+// String names the connection.
 func (c Config) String() string {
 	return fmt.Sprintf("{Connection:%s Account:%s User:%s Role:%s Warehouse:%s}", c.Connection, c.Account, c.User, c.Role, c.Warehouse)
 }
-
-// Format prints String, whatever the verb.
-func (c Config) Format(f fmt.State, _ rune) { fmt.Fprint(f, c.String()) }
-
-// MarshalJSON writes String, because a JSON logger calls it for a Config within a struct, slice or map.
-func (c Config) MarshalJSON() ([]byte, error) { return json.Marshal(c.String()) }
-
-// LogValue leaves out the secrets too, which a JSON handler would otherwise write.
-func (c Config) LogValue() slog.Value { return slog.StringValue(c.String()) }
 
 // Open checks the configuration and returns a pool, which connects when it is first used. The
 // caller closes it.
@@ -73,8 +66,15 @@ func Open(c Config) (*sql.DB, error) {
 	if err != nil {
 		return nil, fmt.Errorf("snowflake connection: %w", err)
 	}
-	return sql.OpenDB(gosnowflake.NewConnector(gosnowflake.SnowflakeDriver{}, *config)), nil
+	return sql.OpenDB(connector(gosnowflake.NewConnector(gosnowflake.SnowflakeDriver{}, *config).Connect)), nil
 }
+
+// A connector is a function, because the driver's own would show its credentials in a printed pool.
+type connector func(context.Context) (driver.Conn, error)
+
+func (c connector) Connect(ctx context.Context) (driver.Conn, error) { return c(ctx) }
+
+func (connector) Driver() driver.Driver { return gosnowflake.SnowflakeDriver{} }
 
 // driverConfig goes through a DSN in every case, since that is the driver's one public parser of
 // settings. Of two parameters with one name it keeps the later.
@@ -103,13 +103,13 @@ func (c Config) driverConfig() (*gosnowflake.Config, error) {
 
 func (c Config) base() (string, error) {
 	switch {
-	case c.DSN != "" && c.Connection+c.Account+c.User != "":
+	case !c.DSN.IsZero() && c.Connection+c.Account+c.User != "":
 		return "", errors.New("a DSN has the account and user in it; leave out Connection, Account and User")
-	case c.DSN != "":
-		return c.DSN, nil
+	case !c.DSN.IsZero():
+		return c.DSN.Reveal(), nil
 	case c.Connection != "":
 		return c.namedDSN()
-	case c.Account == "" || len(c.PrivateKey) == 0 && c.Token == "":
+	case c.Account == "" || c.PrivateKey.IsZero() && c.Token.IsZero():
 		return "", errors.New("set a DSN, a Connection, or an Account and User with a PrivateKey or Token")
 	default:
 		return url.QueryEscape(c.User) + "@" + c.Account, nil
@@ -124,15 +124,15 @@ func (c Config) overrides(authenticator string) (url.Values, error) {
 		}
 	}
 	switch {
-	case len(c.PrivateKey) > 0 && c.Token != "":
+	case !c.PrivateKey.IsZero() && !c.Token.IsZero():
 		return nil, errors.New("set only one of PrivateKey and Token")
-	case len(c.PrivateKey) > 0:
-		return params, setKey(params, c.PrivateKey, c.Passphrase)
-	case c.Token != "":
+	case !c.PrivateKey.IsZero():
+		return params, setKey(params, []byte(c.PrivateKey.Reveal()), c.Passphrase.Reveal())
+	case !c.Token.IsZero():
 		if stated := strings.ToUpper(authenticator); stated != gosnowflake.AuthTypeOAuth.String() && stated != gosnowflake.AuthTypeWorkloadIdentityFederation.String() {
 			params.Set("authenticator", gosnowflake.AuthTypePat.String())
 		}
-		params.Set("token", c.Token)
+		params.Set("token", c.Token.Reveal())
 	}
 	return params, nil
 }

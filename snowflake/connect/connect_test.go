@@ -5,18 +5,21 @@ import (
 	"crypto/rand"
 	"crypto/rsa"
 	"crypto/x509"
+	"database/sql"
 	"encoding/pem"
 	"fmt"
-	"log/slog"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/snowflakedb/gosnowflake/v2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/youmark/pkcs8"
+
+	"github.com/lading-go/lading/internal/standin/printing"
+	"github.com/lading-go/lading/secret"
+	"github.com/lading-go/lading/snowflake"
 )
 
 // Signing in is tested against the stand-in, with package snowflake. Nothing here connects.
@@ -35,7 +38,7 @@ func keyOf(t *testing.T, bits int) (*rsa.PrivateKey, []byte) {
 
 func TestKeyPair(t *testing.T) {
 	key, text := keyOf(t, 2048)
-	config, err := Config{Account: "acme-prod", User: "robot@example.com", Warehouse: "load", PrivateKey: text}.driverConfig()
+	config, err := Config{Account: "acme-prod", User: "robot@example.com", Warehouse: "load", PrivateKey: secret.New(text)}.driverConfig()
 	require.NoError(t, err)
 	assert.Equal(t, []string{"acme-prod.snowflakecomputing.com", "robot@example.com", "load"}, []string{config.Host, config.User, config.Warehouse})
 	assert.Equal(t, gosnowflake.AuthTypeJwt, config.Authenticator)
@@ -50,7 +53,7 @@ func TestNamedConnectionIsOverridden(t *testing.T) {
 	assert.Equal(t, []string{"xy123.eu-west-1.snowflakecomputing.com", "ann", "p@ss/w?rd", "narrow", "3", "etl"},
 		[]string{config.Host, config.User, config.Password, config.Role, fmt.Sprint(config.MaxRetryCount), *config.Params["query_tag"]})
 
-	config, err = Config{Connection: "dev", ConnectionsFile: path, Account: "other", User: "bob", Token: "t"}.driverConfig()
+	config, err = Config{Connection: "dev", ConnectionsFile: path, Account: "other", User: "bob", Token: secret.New("t")}.driverConfig()
 	require.NoError(t, err)
 	assert.Equal(t, []string{"other", "bob", "t"}, []string{config.Account, config.User, config.Token})
 }
@@ -72,8 +75,8 @@ func TestEncryptedKeys(t *testing.T) {
 		text := pem.EncodeToMemory(&pem.Block{Type: "ENCRYPTED PRIVATE KEY", Bytes: der})
 		section := fmt.Sprintf("[dev]\naccount = 'a'\nuser = 'ann'\nprivate_key_file = %q\n", file(t, string(text)))
 		for _, c := range []Config{
-			{Account: "a", User: "ann", PrivateKey: text, Passphrase: "dummy123"},
-			{Connection: "dev", ConnectionsFile: file(t, section), Passphrase: "dummy123"},
+			{Account: "a", User: "ann", PrivateKey: secret.New(text), Passphrase: secret.New("dummy123")},
+			{Connection: "dev", ConnectionsFile: file(t, section), Passphrase: secret.New("dummy123")},
 			{Connection: "dev", ConnectionsFile: file(t, section+"private_key_file_pwd = 'dummy123'\n")},
 		} {
 			config, err := c.driverConfig()
@@ -81,18 +84,18 @@ func TestEncryptedKeys(t *testing.T) {
 			assert.True(t, key.Equal(config.PrivateKey))
 			assert.Empty(t, config.Params)
 		}
-		_, err = Open(Config{Account: "a", User: "ann", PrivateKey: text, Passphrase: "wrong"})
+		_, err = Open(Config{Account: "a", User: "ann", PrivateKey: secret.New(text), Passphrase: secret.New("wrong")})
 		assert.ErrorContains(t, err, "the passphrase does not open")
 	}
 }
 
 func TestATokenKeepsAnAuthenticatorThatTakesOne(t *testing.T) {
 	for want, c := range map[gosnowflake.AuthType]Config{
-		gosnowflake.AuthTypePat:                        {DSN: "ann@a?authenticator=externalbrowser"},
+		gosnowflake.AuthTypePat:                        {DSN: secret.New("ann@a?authenticator=externalbrowser")},
 		gosnowflake.AuthTypeOAuth:                      {Connection: "dev", ConnectionsFile: file(t, "[dev]\naccount = 'a'\nauthenticator = 'oauth'\n")},
-		gosnowflake.AuthTypeWorkloadIdentityFederation: {DSN: "ann@a?authenticator=workload_identity&workloadIdentityProvider=oidc"},
+		gosnowflake.AuthTypeWorkloadIdentityFederation: {DSN: secret.New("ann@a?authenticator=workload_identity&workloadIdentityProvider=oidc")},
 	} {
-		c.Token = "t"
+		c.Token = secret.New("t")
 		config, err := c.driverConfig()
 		require.NoError(t, err)
 		assert.Equal(t, want, config.Authenticator)
@@ -108,31 +111,38 @@ func TestWorkloadIdentityFromANamedConnection(t *testing.T) {
 	assert.Empty(t, config.Params)
 }
 
-func TestALoggedConfigHoldsNoSecret(t *testing.T) {
-	var logged strings.Builder
-	slog.New(slog.NewJSONHandler(&logged, nil)).Info("opening", "config", Config{User: "ann", Token: "dummy123", DSN: "u:dummy123@a"})
-	nested := []any{struct{ C Config }{Config{Token: "dummy123"}}, map[string]*Config{"a": {DSN: "u:dummy123@a"}}}
-	slog.New(slog.NewJSONHandler(&logged, nil)).Info("opening", "configs", nested)
-	for _, verb := range strings.Fields("%v %+v %#v %s %d") {
-		fmt.Fprintf(&logged, verb, nested)
-	}
-	assert.Contains(t, logged.String(), "User:ann")
-	assert.NotContains(t, logged.String(), "dummy123")
+func TestPrintingShowsNoSecret(t *testing.T) {
+	hidden := secret.New("dummy123")
+	printout := printing.Everywhere(Config{User: "ann", DSN: hidden, PrivateKey: hidden, Passphrase: hidden, Token: hidden})
+	assert.Contains(t, printout, "User:ann")
+	assert.False(t, printing.Shows(printout, "dummy123"))
+
+	ours, err := Open(Config{DSN: secret.New("u:dummy123@a")})
+	require.NoError(t, err)
+	defer ours.Close()
+	assert.False(t, printing.Shows(printing.Everywhere(ours), "dummy123"))
+
+	hosts := sql.OpenDB(gosnowflake.NewConnector(gosnowflake.SnowflakeDriver{}, gosnowflake.Config{Password: "dummy123"}))
+	defer hosts.Close()
+	require.True(t, printing.Shows(printing.Everywhere(hosts), "dummy123"))
+	wh, err := snowflake.New(hosts, snowflake.Options{Database: "d", Schema: "s"})
+	require.NoError(t, err)
+	assert.False(t, printing.Shows(printing.Everywhere(wh), "dummy123"))
 }
 
 func TestRefusalsHoldNoSecret(t *testing.T) {
 	_, short := keyOf(t, 1024)
 	for want, c := range map[string]Config{
 		"set a DSN":                     {Account: "a", User: "u"},
-		"leave out Connection":          {DSN: "u:dummy123@a", User: "u"},
-		"only one of PrivateKey":        {Account: "a", Token: "dummy123", PrivateKey: short},
-		"shorter than the 2048 bits":    {Account: "a", PrivateKey: short},
-		"not in PEM form":               {Account: "a", PrivateKey: []byte("dummy123")},
-		"set its Passphrase":            {Account: "a", PrivateKey: pem.EncodeToMemory(&pem.Block{Type: "ENCRYPTED PRIVATE KEY"})},
-		"does not open the private key": {Account: "a", Passphrase: "dummy123", PrivateKey: pem.EncodeToMemory(&pem.Block{Type: "ENCRYPTED PRIVATE KEY"})},
-		"not an RSA private key":        {Account: "a", PrivateKey: pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY"})},
-		"the settings are malformed":    {DSN: "user:dummy123"},
-		"password is empty":             {DSN: "user@account"},
+		"leave out Connection":          {DSN: secret.New("u:dummy123@a"), User: "u"},
+		"only one of PrivateKey":        {Account: "a", Token: secret.New("dummy123"), PrivateKey: secret.New(short)},
+		"shorter than the 2048 bits":    {Account: "a", PrivateKey: secret.New(short)},
+		"not in PEM form":               {Account: "a", PrivateKey: secret.New("dummy123")},
+		"set its Passphrase":            {Account: "a", PrivateKey: secret.New(pem.EncodeToMemory(&pem.Block{Type: "ENCRYPTED PRIVATE KEY"}))},
+		"does not open the private key": {Account: "a", Passphrase: secret.New("dummy123"), PrivateKey: secret.New(pem.EncodeToMemory(&pem.Block{Type: "ENCRYPTED PRIVATE KEY"}))},
+		"not an RSA private key":        {Account: "a", PrivateKey: secret.New(pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY"}))},
+		"the settings are malformed":    {DSN: secret.New("user:dummy123")},
+		"password is empty":             {DSN: secret.New("user@account")},
 		"needs the ConnectionsFile":     {Connection: "dev"},
 		"has no connection named dev":   {Connection: "dev", ConnectionsFile: file(t, "[prod]\n")},
 		":2: this is not valid TOML":    {Connection: "dev", ConnectionsFile: file(t, "[dev]\npassword = dummy123\n")},

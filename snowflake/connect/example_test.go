@@ -8,13 +8,14 @@ import (
 
 	"github.com/lading-go/lading/feed"
 	"github.com/lading-go/lading/loader"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/snowflake"
 	"github.com/lading-go/lading/snowflake/connect"
 	"github.com/lading-go/lading/warehouse"
 )
 
 func ExampleOpen() {
-	config := connect.Config{Account: "acme-prod", User: "loader", Warehouse: "load_wh", Token: "from a secret store"}
+	config := connect.Config{Account: "acme-prod", User: "loader", Warehouse: "load_wh", Token: secret.New("from a secret store")}
 	db, err := connect.Open(config)
 	if err != nil {
 		log.Fatal(err)
@@ -27,7 +28,7 @@ func ExampleOpen() {
 func Example() {
 	key, err := os.ReadFile("rsa_key.p8")
 	must(err)
-	db, err := connect.Open(connect.Config{Account: "acme-prod", User: "loader", Warehouse: "load_wh", PrivateKey: key})
+	db, err := connect.Open(connect.Config{Account: "acme-prod", User: "loader", Warehouse: "load_wh", PrivateKey: secret.New(key)})
 	must(err)
 	defer db.Close()
 	wh, err := snowflake.New(db, snowflake.Options{Database: "company_data", Schema: "vendor"})

@@ -28,8 +28,8 @@ func (c Config) namedDSN() (string, error) {
 	}
 	// Left among the parameters, a key or its passphrase would be sent as a setting of the session.
 	key, keyFile := []byte(take("privateKeyRaw")), cmp.Or(take("privateKeyFile"), take("privateKeyPath"))
-	passphrase := cmp.Or(c.Passphrase, take("privateKeyFilePwd"), take("privateKeyPassphrase"))
-	if (len(key) > 0 || keyFile != "") && len(c.PrivateKey) == 0 && c.Token == "" {
+	passphrase := cmp.Or(c.Passphrase.Reveal(), take("privateKeyFilePwd"), take("privateKeyPassphrase"))
+	if (len(key) > 0 || keyFile != "") && c.PrivateKey.IsZero() && c.Token.IsZero() {
 		if len(key) == 0 {
 			key, err = os.ReadFile(keyFile)
 		}

@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/lading-go/lading/feed"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -27,8 +28,8 @@ since: {param: body.since, start: 2026-10-01}
 limits: {per_minute: 60, max_wait: 90s}
 `
 	want := feed.API{
-		URL: vendorURL, Method: "POST", Query: map[string]string{"limit": "100", "day": "2026-10-03"},
-		Body:    `{"max_usd":1.50,"big":12345678901234567890123,"day":"2026-10-03","zip":"01234","on":true,"tags":["a",null]}`,
+		URL: secret.New(vendorURL), Method: "POST", Query: secret.Map(map[string]string{"limit": "100", "day": "2026-10-03"}),
+		Body:    feed.NewBody(`{"max_usd":1.50,"big":12345678901234567890123,"day":"2026-10-03","zip":"01234","on":true,"tags":["a",null]}`),
 		Records: "data.changes", Next: "data.next_cursor", Cursor: "body.cursor",
 		Since:  feed.Since{Param: "body.since", Start: "2026-10-01"},
 		Limits: feed.Limits{PerMinute: 60, MaxWait: 90 * time.Second},
@@ -37,7 +38,7 @@ limits: {per_minute: 60, max_wait: 90s}
 		"clean":        clean,
 		"BOM and CRLF": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
 		"JSON": `{"url": "https://vendor.test/feed", "method": "POST", "query": {"limit": 100, "day": "2026-10-03"},
-			"body": ` + string(want.Body) + `, "records": "data.changes", "next": "data.next_cursor", "cursor": "body.cursor",
+			"body": ` + want.Body.Reveal() + `, "records": "data.changes", "next": "data.next_cursor", "cursor": "body.cursor",
 			"since": {"param": "body.since", "start": "2026-10-01"}, "limits": {"per_minute": 60, "max_wait": "90s"}}`,
 	} {
 		got, err := feed.ParseAPI([]byte(text))
@@ -49,7 +50,7 @@ limits: {per_minute: 60, max_wait: 90s}
 func TestParseAPIReadsEveryJSONEscape(t *testing.T) {
 	api, err := feed.ParseAPI([]byte("\ufeff{\n\t" + `"url": "https:\/\/vendor.test\/feed", "query": {"q": "\ud83d\ude00 \"\\/\u0085"}}`))
 	require.NoError(t, err)
-	assert.Equal(t, feed.API{URL: vendorURL, Query: map[string]string{"q": "😀 \"\\/\u0085"}}, api)
+	assert.Equal(t, feed.API{URL: secret.New(vendorURL), Query: secret.Map(map[string]string{"q": "😀 \"\\/\u0085"})}, api)
 }
 
 func TestWrongDescriptionsAreRefused(t *testing.T) {
@@ -120,10 +121,10 @@ func TestWrongDescriptionsAreRefused(t *testing.T) {
 
 func TestRequestsCarryTheFixedPartsAsText(t *testing.T) {
 	s := newStream(t, feed.API{
-		URL: vendorURL + "?fields=a,b&cursor=stale", Method: "post", Records: "items", Next: "next", Cursor: "query.cursor",
-		Query:   map[string]string{"q": "R&D = 100%"},
-		Headers: map[string]string{"x-team": "data", "Host": "front.test"},
-		Body:    `{"max_usd": 1.50}`,
+		URL: secret.New(vendorURL + "?fields=a,b&cursor=stale"), Method: "post", Records: "items", Next: "next", Cursor: "query.cursor",
+		Query:   secret.Map(map[string]string{"q": "R&D = 100%"}),
+		Headers: secret.Map(map[string]string{"x-team": "data", "Host": "front.test"}),
+		Body:    feed.NewBody(`{"max_usd": 1.50}`),
 	}, byCursor(map[string]string{"stale": pageOf("a+b/c=&d", 1), "a+b/c=&d": pageOf("")}))
 	s.load()
 
@@ -135,23 +136,23 @@ func TestRequestsCarryTheFixedPartsAsText(t *testing.T) {
 
 func TestAuth(t *testing.T) {
 	send := func(auth feed.Auth) *stream {
-		s := newStream(t, feed.API{URL: vendorURL, Method: "POST", Auth: auth}, always("[]"))
+		s := newStream(t, feed.API{URL: secret.New(vendorURL), Method: "POST", Auth: auth}, always("[]"))
 		s.idle()
 		return s
 	}
-	assert.Equal(t, "Bearer t0ken", send(feed.Auth{Bearer: "t0ken\n"}).requests[0].Header.Get("Authorization"))
-	assert.Equal(t, "k", send(feed.Auth{Key: "k", KeyParam: "header.X-Api-Key"}).requests[0].Header.Get("X-Api-Key"))
-	assert.Equal(t, []string{"k&="}, send(feed.Auth{Key: "k&=", KeyParam: "query.api_key"}).asked("api_key"))
-	assert.JSONEq(t, `{"auth":{"key":"k\""}}`, send(feed.Auth{Key: `k"`, KeyParam: "body.auth.key"}).bodies[0])
-	username, password, _ := send(feed.Auth{Username: "ann", Password: " p:w "}).requests[0].BasicAuth()
+	assert.Equal(t, "Bearer t0ken", send(feed.Auth{Bearer: secret.New("t0ken\n")}).requests[0].Header.Get("Authorization"))
+	assert.Equal(t, "k", send(feed.Auth{Key: secret.New("k"), KeyParam: "header.X-Api-Key"}).requests[0].Header.Get("X-Api-Key"))
+	assert.Equal(t, []string{"k&="}, send(feed.Auth{Key: secret.New("k&="), KeyParam: "query.api_key"}).asked("api_key"))
+	assert.JSONEq(t, `{"auth":{"key":"k\""}}`, send(feed.Auth{Key: secret.New(`k"`), KeyParam: "body.auth.key"}).bodies[0])
+	username, password, _ := send(feed.Auth{Username: secret.New("ann"), Password: secret.New(" p:w ")}).requests[0].BasicAuth()
 	assert.Equal(t, []string{"ann", " p:w "}, []string{username, password})
 }
 
 func TestAnAPIRoundTrips(t *testing.T) {
 	full := feed.API{
-		URL: vendorURL + "?a=1&b=<2>", Method: "POST", Headers: map[string]string{"X-Team": "data"}, Query: map[string]string{"zip": "01234"},
-		Body: `{"max_usd": 1.50, "q": "é"}`, Format: feed.CSVPages, Separator: "\t", Records: "items",
-		Auth:   feed.Auth{Bearer: "b", Key: "k", KeyParam: "query.k", Username: "u", Password: "*p: #"},
+		URL: secret.New(vendorURL + "?a=1&b=<2>"), Method: "POST", Headers: secret.Map(map[string]string{"X-Team": "data"}), Query: secret.Map(map[string]string{"zip": "01234"}),
+		Body: feed.NewBody(`{"max_usd": 1.50, "q": "é"}`), Format: feed.CSVPages, Separator: "\t", Records: "items",
+		Auth:   feed.Auth{Bearer: secret.New("b"), Key: secret.New("k"), KeyParam: "query.k", Username: secret.New("u"), Password: secret.New("*p: #")},
 		Cursor: "body.c", Next: "next", NextHeader: "X-Next", Link: "link", LinkHeader: true, More: "more", EndOnEmpty: true,
 		Page: feed.PageNumbers{Param: "query.p", Size: 5, FromZero: true}, Offset: feed.Offsets{Param: "query.o", FromOne: true},
 		Since: feed.Since{
@@ -160,9 +161,10 @@ func TestAnAPIRoundTrips(t *testing.T) {
 		Limits: feed.Limits{
 			PerMinute: 0.5, Budget: 9, BudgetPeriod: 24 * time.Hour, MaxWait: time.Millisecond, Attempts: 2, Timeout: time.Minute, MaxPageBytes: 1 << 40,
 		},
+		Each: secret.List("01", "b"), Export: feed.Export{Poll: secret.New("/jobs/{export.id}")},
 		AllowRepeats: true, TrustTransport: true,
 	}
-	for _, api := range []feed.API{full, {URL: vendorURL}} {
+	for _, api := range []feed.API{full, {URL: secret.New(vendorURL)}} {
 		asYAML := must(yaml.Marshal(api))
 		var fromYAML feed.API
 		require.NoError(t, yaml.Unmarshal(asYAML, &fromYAML))
@@ -172,7 +174,8 @@ func TestAnAPIRoundTrips(t *testing.T) {
 
 	var api feed.API
 	require.NoError(t, json.Unmarshal([]byte(`{"body": {"max_usd": 1.50}}`), &api))
-	assert.EqualValues(t, `{"max_usd": 1.50}`, api.Body)
+	assert.Equal(t, feed.NewBody(`{"max_usd": 1.50}`), api.Body)
+	assert.ErrorContains(t, json.Unmarshal(must(json.Marshal(full)), &api), "only in YAML")
 	assert.ErrorContains(t, json.Unmarshal([]byte(`{"limits": {"timeout": 30}}`), &api), "missing unit")
 	assert.ErrorContains(t, json.Unmarshal([]byte(`{"limits": {"budgte": 30}}`), &api), "budgte")
 }

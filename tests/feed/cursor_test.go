@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lading-go/lading/feed"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -132,7 +133,7 @@ func TestMoreEndsTheRunAndKeepsTheCursor(t *testing.T) {
 func TestNumbersAndCursorsStayByteForByte(t *testing.T) {
 	const record = `{"id":9007199254740993,"r":0.12345678901234567891,"e":1E+2,"s":"\u00e9\/"}`
 	for _, cursor := range []string{`12345678901234567890123`, `1.10`, `"\u00e9\/ <x>"`, `{"t":1.50,"id":"a"}`} {
-		api := feed.API{URL: vendorURL, Method: "POST", Records: "items", Next: "next", Cursor: "body.page.after", Body: `{"max":2.50}`}
+		api := feed.API{URL: secret.New(vendorURL), Method: "POST", Records: "items", Next: "next", Cursor: "body.page.after", Body: feed.NewBody(`{"max":2.50}`)}
 		api.Limits.Budget = 1 // so that the cursor goes by way of the bookmark
 		s := newStream(t, api, always(fmt.Sprintf("\ufeff{\n \"items\": [\n  %s\n ],\n \"next\": %s\n}", record, cursor)))
 		assert.Equal(t, []string{record}, s.run().lines)
@@ -161,7 +162,7 @@ func TestAReplyThatIsNoPageIsAnError(t *testing.T) {
 func TestABookmarkFromElsewhereIsRefused(t *testing.T) {
 	s := newStream(t, cursorAPI(), byCursor(map[string]string{"": pageOf("a", 1), "a": pageOf("")}))
 	s.load()
-	s.api = feed.API{URL: vendorURL, Mode: feed.Changes, Offset: feed.Offsets{Param: "query.offset"}}
+	s.api = feed.API{URL: secret.New(vendorURL), Mode: feed.Changes, Offset: feed.Offsets{Param: "query.offset"}}
 	assert.ErrorContains(t, s.run().err, "pages by cursor, and the feed by offset")
 
 	for _, s.cursor = range []string{"1042", `{"partition":3}`, `{"paging":"offset","loaded":"AAAA"}`} {
@@ -177,7 +178,7 @@ func TestACursorTooLongToStoreIsRefused(t *testing.T) {
 
 // Streams hold these, so every later version has to read them.
 func TestStoredBookmarksStayReadable(t *testing.T) {
-	link := feed.API{URL: vendorURL + "?id=abc", Records: "items", Link: "next", Auth: feed.Auth{Bearer: "t0ken"}}
+	link := feed.API{URL: secret.New(vendorURL + "?id=abc"), Records: "items", Link: "next", Auth: feed.Auth{Bearer: secret.New("t0ken")}}
 	timed := timeAPI(time.Minute)
 	timed.Records = "items"
 	for _, c := range []struct {
@@ -187,7 +188,7 @@ func TestStoredBookmarksStayReadable(t *testing.T) {
 		{cursorAPI(), `{"paging":"cursor","at":"\"p2\"","trail":["3gng7kheu33tg"],"streak":{"content":"x","pages":1},"loaded":"hyeuIdpjOL0A"}`, "cursor=p2"},
 		{numberedAPI(3), `{"paging":"page","at":"4","prefix":{"records":10001,"digest":"x"}}`, "page=5"},
 		{link, `{"paging":"link","at":"/feed?id=(as configured)&token=\u001aauth.bearer:query\u001a"}`, "id=abc&token=t0ken"},
-		{feed.API{URL: vendorURL, Records: "items"}, `{"paging":"single page","loaded":"hyeuIdpjOL0A"}`, ""},
+		{feed.API{URL: secret.New(vendorURL), Records: "items"}, `{"paging":"single page","loaded":"hyeuIdpjOL0A"}`, ""},
 		{timed, `{"paging":"offset","at":"7","since":"2020-10-03T09:00:00Z","sweep":{"resumed":true,"newest":"2020-10-03T10:00:00Z",` +
 			`"overlap":"hyeuIdpjOL0A","forgotten":"2020-10-03T09:30:00Z"}}`, "since=2020-10-03T09%3A00%3A00Z&offset=7"},
 	} {

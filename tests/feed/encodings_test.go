@@ -14,12 +14,13 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/lading-go/lading/feed"
+	"github.com/lading-go/lading/secret"
 )
 
 func TestAPageMayBeCompressedOrMarked(t *testing.T) {
 	for format, text := range map[feed.PageFormat]string{feed.JSONPages: `[{"s":"é"}]`, feed.JSONLinesPages: `{"s":"é"}`, feed.CSVPages: "s\né"} {
 		read := func(body string) []string {
-			return newStream(t, feed.API{URL: vendorURL, Format: format}, always(body)).load()
+			return newStream(t, feed.API{URL: secret.New(vendorURL), Format: format}, always(body)).load()
 		}
 		want := read(text)
 		assert.Contains(t, want[len(want)-1], "é")

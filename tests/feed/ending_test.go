@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/lading-go/lading/feed"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -140,7 +141,7 @@ func TestErrorsWithinAGoodReply(t *testing.T) {
 		`{"items":[],"Errors":["no v"]}`:                                        "no v",
 	} {
 		api, pages := cursorAPI(), map[string]string{"": pageOf("p2", 1), "p2": reply}
-		api.Auth.Bearer = "dummy123"
+		api.Auth.Bearer = secret.New("dummy123")
 		s := newStream(t, api, byCursor(pages))
 		out := s.run()
 		assert.ErrorContains(t, out.err, want)

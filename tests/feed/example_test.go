@@ -12,6 +12,7 @@ import (
 	"github.com/lading-go/lading/duckdb"
 	"github.com/lading-go/lading/feed"
 	"github.com/lading-go/lading/loader"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -56,8 +57,8 @@ func ExampleREST() {
 	defer wh.Close()
 
 	source, err := feed.REST(client, feed.API{
-		URL:     server.URL + "/v1/changes",
-		Auth:    feed.Auth{Bearer: token},
+		URL:     secret.New(server.URL + "/v1/changes"),
+		Auth:    feed.Auth{Bearer: secret.New(token)},
 		Records: "data.changes",
 		Next:    "data.next_cursor",
 		Cursor:  "query.cursor",

@@ -18,15 +18,16 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lading-go/lading/feed"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
 func TestPlaceholdersStayTextWhereverTheyStand(t *testing.T) {
 	const odd = `a/b c&d="e"{each}%`
 	s := under(t, warehouse.Upsert, feed.API{
-		URL: vendorHost + "/x%2Fy/Orders({each})/{each}?raw=1+2&in={each}", Method: "POST", Each: feed.List{odd},
-		Query: feed.Fixed{"q": "tag = {each}"}, Headers: feed.Fixed{"X-Tag": "{each}"}, Copy: map[string]string{"tag": "<{each}>"},
-		Body: `{"list":[{"v":"{each}"}],"query":"{ a(n: \"{each}\") {id} }","n":1.50}`,
+		URL: secret.New(vendorHost + "/x%2Fy/Orders({each})/{each}?raw=1+2&in={each}"), Method: "POST", Each: secret.List(odd),
+		Query: secret.Map(map[string]string{"q": "tag = {each}"}), Headers: secret.Map(map[string]string{"X-Tag": "{each}"}), Copy: map[string]string{"tag": "<{each}>"},
+		Body: feed.NewBody(`{"list":[{"v":"{each}"}],"query":"{ a(n: \"{each}\") {id} }","n":1.50}`),
 	}, always(`[{"id":1},{}]`))
 	assert.Equal(t, []string{`{"id":1,"tag":"<a/b c&d=\"e\"{each}%>"}`, `{"tag":"<a/b c&d=\"e\"{each}%>"}`}, s.load())
 	r := s.requests[0]
@@ -36,7 +37,7 @@ func TestPlaceholdersStayTextWhereverTheyStand(t *testing.T) {
 	assert.JSONEq(t, fmt.Sprintf(`{"list":[{"v":%q}],"query":%q,"n":1.5}`, odd, fmt.Sprintf("{ a(n: %q) {id} }", odd)), s.bodies[0])
 
 	for value, want := range map[string]string{"..": "another path", "x' OR 'a'='a": "single quotes"} {
-		s := under(t, warehouse.Upsert, feed.API{URL: vendorHost + "/{each}", Query: feed.Fixed{"q": "Id = '{each}'"}, Each: feed.List{value}}, nil)
+		s := under(t, warehouse.Upsert, feed.API{URL: secret.New(vendorHost + "/{each}"), Query: secret.Map(map[string]string{"q": "Id = '{each}'"}), Each: secret.List(value)}, nil)
 		assert.ErrorContains(t, s.run().err, want)
 	}
 }
@@ -138,7 +139,7 @@ func TestEachValueHasItsOwnBookmark(t *testing.T) {
 	s := under(t, warehouse.Append, api, func(w http.ResponseWriter, r *http.Request) { listOf(regions[r.FormValue("r")])(w, r) })
 	assert.Equal(t, rowsOf(1, 2, 3, 11), s.load())
 	s.idle()
-	*regions["us"], s.api.Each = []int{11, 12}, feed.List{"ap", "eu", "us"}
+	*regions["us"], s.api.Each = []int{11, 12}, secret.List("ap", "eu", "us")
 	assert.Equal(t, rowsOf(21, 12), s.load())
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lading-go/lading/feed"
+	"github.com/lading-go/lading/secret"
 )
 
 // A store is a second host, such as a bucket, which keeps the whole text of what it is asked.
@@ -67,7 +68,7 @@ func TestAnotherHostGetsABareRequest(t *testing.T) {
 				return nil
 			}
 			api := api
-			api.URL, api.Records, api.Link = home.URL+api.URL, "items", "next"
+			api.URL, api.Records, api.Link = secret.New(home.URL+api.URL.Reveal()), "items", "next"
 			out := drain(t, must(feed.REST(client, api)), "")
 			home.Close()
 			require.NoError(t, out.err, name)
@@ -87,19 +88,19 @@ func TestACredentialInTheAddressStaysBehind(t *testing.T) {
 		http.Redirect(w, r, other.URL+"/?part=1&"+r.URL.RawQuery, http.StatusFound)
 	}
 	for _, key := range []string{credential, "1"} {
-		require.NoError(t, overTheWire(t, feed.API{Auth: feed.Auth{Key: key, KeyParam: "query.k"}}, withQuery).err)
+		require.NoError(t, overTheWire(t, feed.API{Auth: feed.Auth{Key: secret.New(key), KeyParam: "query.k"}}, withQuery).err)
 	}
 	for _, request := range other.asked() {
 		assert.Contains(t, request, "GET /?part=1 ")
 	}
 
 	for name, err := range map[string]error{
-		"named like one": overTheWire(t, feed.API{URL: "?token=dummy"}, withQuery).err,
-		"plainly named":  overTheWire(t, feed.API{URL: "?appid=dummy123"}, withQuery).err,
-		"in an inner address": overTheWire(t, feed.API{Auth: feed.Auth{Key: credential, KeyParam: "query.k"}}, func(w http.ResponseWriter, r *http.Request) {
+		"named like one": overTheWire(t, feed.API{URL: secret.New("?token=dummy")}, withQuery).err,
+		"plainly named":  overTheWire(t, feed.API{URL: secret.New("?appid=dummy123")}, withQuery).err,
+		"in an inner address": overTheWire(t, feed.API{Auth: feed.Auth{Key: secret.New(credential), KeyParam: "query.k"}}, func(w http.ResponseWriter, r *http.Request) {
 			http.Redirect(w, r, other.URL+"/login?next="+url.QueryEscape(r.URL.String()), http.StatusFound)
 		}).err,
-		"in the path": overTheWire(t, feed.API{Auth: feed.Auth{Bearer: "dummy123"}}, redirect(http.StatusFound, other.URL+"/dummy123/a")).err,
+		"in the path": overTheWire(t, feed.API{Auth: feed.Auth{Bearer: secret.New("dummy123")}}, redirect(http.StatusFound, other.URL+"/dummy123/a")).err,
 	} {
 		require.ErrorContains(t, err, "may be a credential", name)
 		assert.NotContains(t, err.Error(), "dummy", name)
@@ -110,7 +111,7 @@ func TestACredentialInTheAddressStaysBehind(t *testing.T) {
 func TestATransportThatMayAddCredentialsStaysHome(t *testing.T) {
 	const elsewhere = "https://store.test/a"
 	for _, handle := range []http.HandlerFunc{redirect(http.StatusFound, elsewhere), always(pageOf(elsewhere))} {
-		s := newStream(t, feed.API{URL: vendorURL, Records: "items", Link: "next"}, inTurn(handle, handle, always(pageOf("", 1))))
+		s := newStream(t, feed.API{URL: secret.New(vendorURL), Records: "items", Link: "next"}, inTurn(handle, handle, always(pageOf("", 1))))
 		assert.ErrorContains(t, s.run().err, "set trust_transport")
 		assert.Len(t, s.requests, 1)
 		s.api.TrustTransport = true
@@ -137,7 +138,7 @@ func TestARedirectNamesTheNextPage(t *testing.T) {
 }
 
 func TestALinkToAnotherHostNeverBecomesTheBookmark(t *testing.T) {
-	api := feed.API{URL: vendorURL, Records: "items", Link: "next", TrustTransport: true, Limits: feed.Limits{Budget: 1}}
+	api := feed.API{URL: secret.New(vendorURL), Records: "items", Link: "next", TrustTransport: true, Limits: feed.Limits{Budget: 1}}
 	pages := map[string]string{"": pageOf("https://store.test/?cursor=a&sig=monday", 1), "a": pageOf("?cursor=b", 2)}
 	s := newStream(t, api, byCursor(pages))
 	failed := s.run()
@@ -156,7 +157,7 @@ func TestALinkToAnotherHostNeverBecomesTheBookmark(t *testing.T) {
 }
 
 func TestAChainOnAnotherHostIsBounded(t *testing.T) {
-	api := feed.API{URL: vendorURL, Records: "items", Link: "next", TrustTransport: true, Limits: feed.Limits{MaxPageBytes: 1000}}
+	api := feed.API{URL: secret.New(vendorURL), Records: "items", Link: "next", TrustTransport: true, Limits: feed.Limits{MaxPageBytes: 1000}}
 	assert.ErrorContains(t, newStream(t, api, always(pageOf("https://store.test/a", 1))).run().err, "the feed loops")
 	endless := func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, pageOf(fmt.Sprintf("https://store.test/?n=%d", queryNumber(r, "n")+1), 1))
@@ -170,7 +171,7 @@ func TestCSVPagesOnAnotherHostShareAHeader(t *testing.T) {
 		w.Header().Set("Link", "<https://store.test/a>; rel=next")
 		fmt.Fprint(w, "id,n\n1,2\n")
 	}
-	api := feed.API{URL: vendorURL, Format: feed.CSVPages, LinkHeader: true, TrustTransport: true}
+	api := feed.API{URL: secret.New(vendorURL), Format: feed.CSVPages, LinkHeader: true, TrustTransport: true}
 	assert.Equal(t, []string{"id,n", "1,2", "3,4"}, newStream(t, api, inTurn(first, always("id,n\n3,4"))).load())
 	assert.Equal(t, []string{"id,n", "1,2"}, newStream(t, api, inTurn(first, always(""))).load())
 	assert.ErrorContains(t, newStream(t, api, inTurn(first, always("n,id\n4,3"))).run().err, "different headers")
@@ -186,7 +187,7 @@ func TestAnotherHostsRefusalShowsNoSignature(t *testing.T) {
 }
 
 func TestWhichRedirectsAPostFollows(t *testing.T) {
-	api := feed.API{URL: vendorURL, Method: "POST", Body: `{"n":1}`, Auth: feed.Auth{Bearer: credential}, TrustTransport: true}
+	api := feed.API{URL: secret.New(vendorURL), Method: "POST", Body: feed.NewBody(`{"n":1}`), Auth: feed.Auth{Bearer: secret.New(credential)}, TrustTransport: true}
 	for _, c := range []struct {
 		code              int
 		to, sent, refusal string
@@ -218,7 +219,7 @@ func TestWhichRedirectsAPostFollows(t *testing.T) {
 }
 
 func TestAnAPIThatHasMovedIsNotReadWithoutCredentials(t *testing.T) {
-	api := feed.API{URL: vendorURL + "?n=1", Auth: feed.Auth{Bearer: credential}, TrustTransport: true}
+	api := feed.API{URL: secret.New(vendorURL + "?n=1"), Auth: feed.Auth{Bearer: secret.New(credential)}, TrustTransport: true}
 	for to, code := range map[string]int{"https://new.test/v2": 301, "https://new.test/v3": 308, "https://new.test/feed?n=1": 302, "https://new.test/feed/?n=1": 307} {
 		s := newStream(t, api, redirect(code, to))
 		assert.ErrorContains(t, s.run().err, "seems to have moved", to)
@@ -229,7 +230,7 @@ func TestAnAPIThatHasMovedIsNotReadWithoutCredentials(t *testing.T) {
 }
 
 func TestAMalformedRedirectShowsNoSignature(t *testing.T) {
-	s := newStream(t, feed.API{URL: vendorURL}, func(w http.ResponseWriter, _ *http.Request) {
+	s := newStream(t, feed.API{URL: secret.New(vendorURL)}, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Location", "https://store.test/%zz?sig=dummy123")
 		w.WriteHeader(http.StatusFound)
 	})
@@ -242,6 +243,6 @@ func TestAMalformedRedirectShowsNoSignature(t *testing.T) {
 func TestTheClientsOwnPolicyCanRefuseARedirect(t *testing.T) {
 	v := &vendor{handle: redirect(http.StatusFound, "https://store.test/a")}
 	client := &http.Client{Transport: v, CheckRedirect: func(*http.Request, []*http.Request) error { return errors.New("stay") }}
-	assert.ErrorContains(t, drain(t, must(feed.REST(client, feed.API{URL: vendorURL, TrustTransport: true})), "").err, "policy says: stay")
+	assert.ErrorContains(t, drain(t, must(feed.REST(client, feed.API{URL: secret.New(vendorURL), TrustTransport: true})), "").err, "policy says: stay")
 	assert.Len(t, v.requests, 1)
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/lading-go/lading/feed"
 	"github.com/lading-go/lading/loader"
 	"github.com/lading-go/lading/manifest"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -190,7 +191,7 @@ func TestLoadAfterAFailedCommitRepeatsNothing(t *testing.T) {
 func TestLoadRejectsABadRecordOnceAndKeepsValuesExact(t *testing.T) {
 	g := newTarget(t)
 	g.table.Columns = []warehouse.Column{{Name: "id", Type: warehouse.Int64}, {Name: "m", Type: warehouse.String}}
-	source, _ := served(feed.API{URL: vendorURL + "?token=dummy123"}, always(`[{"id":9007199254740993,"m":{"r":0.12345678901234567891}},{"id":"five"}]`))
+	source, _ := served(feed.API{URL: secret.New(vendorURL + "?token=dummy123")}, always(`[{"id":9007199254740993,"m":{"r":0.12345678901234567891}},{"id":"five"}]`))
 	for range 2 {
 		_, err := loader.Run(t.Context(), g.Warehouse, loader.Job{Table: g.table, Source: source, Stream: "s", MaxRejects: 1})
 		require.NoError(t, err)
@@ -204,7 +205,7 @@ func TestLoadRejectsABadRecordOnceAndKeepsValuesExact(t *testing.T) {
 
 func TestLoadCSVPages(t *testing.T) {
 	g := newTarget(t)
-	api := feed.API{URL: vendorURL, Format: feed.CSVPages, Offset: feed.Offsets{Param: "query.cursor"}}
+	api := feed.API{URL: secret.New(vendorURL), Format: feed.CSVPages, Offset: feed.Offsets{Param: "query.cursor"}}
 	source, _ := served(api, byCursor(map[string]string{"0": "id,s\r\n1,\"up\ndown\"\r\n2,x\r\n", "2": "s,id\ny,3", "3": "id,s\n"}))
 	g.load(source)
 	assert.Equal(t, []string{"1up\ndown", "2x", "3y"}, g.column("id || s"))

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lading-go/lading/feed"
+	"github.com/lading-go/lading/secret"
 )
 
 // An issuer rotates its refresh token with each grant, and takes only the latest tokens.
@@ -35,8 +36,8 @@ func (i *issuer) serve(w http.ResponseWriter, r *http.Request) {
 }
 
 func oauthAPI(refresh, file string) feed.API {
-	return feed.API{URL: vendorURL, Records: "items", Link: "next", Auth: feed.Auth{OAuth2: feed.OAuth2{
-		TokenURL: "https://login.test/token", ClientID: "id", ClientSecret: "dummy-secret", RefreshToken: refresh, TokenFile: file,
+	return feed.API{URL: secret.New(vendorURL), Records: "items", Link: "next", Auth: feed.Auth{OAuth2: feed.OAuth2{
+		TokenURL: secret.New("https://login.test/token"), ClientID: secret.New("id"), ClientSecret: secret.New("dummy-secret"), RefreshToken: secret.New(refresh), TokenFile: file,
 	}}}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lading-go/lading/feed"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -29,7 +30,7 @@ func numbered(total *int) http.HandlerFunc {
 }
 
 func numberedAPI(size int) feed.API {
-	return feed.API{URL: vendorURL, Records: "items", Page: feed.PageNumbers{Param: "query.page", Size: size}}
+	return feed.API{URL: secret.New(vendorURL), Records: "items", Page: feed.PageNumbers{Param: "query.page", Size: size}}
 }
 
 func TestPageNumbersResumeOnThePageThatIsNotFull(t *testing.T) {
@@ -121,7 +122,7 @@ func TestNotFoundEndsPageNumbersOnlyIfTheAPIIsThere(t *testing.T) {
 }
 
 func TestPageNumbersFromZeroWithMore(t *testing.T) {
-	api := feed.API{URL: vendorURL, Records: "items", More: "more", Page: feed.PageNumbers{Param: "query.cursor", FromZero: true}}
+	api := feed.API{URL: secret.New(vendorURL), Records: "items", More: "more", Page: feed.PageNumbers{Param: "query.cursor", FromZero: true}}
 	s := newStream(t, api, byCursor(map[string]string{
 		"0": `{"items":[{"id":1}],"more":true}`, "1": `{"items":[],"more":true}`, "2": `{"items":[{"id":2}],"more":false}`,
 	}))
@@ -132,7 +133,7 @@ func TestPageNumbersFromZeroWithMore(t *testing.T) {
 
 func TestOffsets(t *testing.T) {
 	total := 4
-	api := feed.API{URL: vendorURL, Records: "items", Offset: feed.Offsets{Param: "query.start", FromOne: true}}
+	api := feed.API{URL: secret.New(vendorURL), Records: "items", Offset: feed.Offsets{Param: "query.start", FromOne: true}}
 	s := newStream(t, api, func(w http.ResponseWriter, r *http.Request) {
 		first := queryNumber(r, "start")
 		fmt.Fprint(w, pageOf("", idRange(first, min(first+2, total))...))
@@ -145,7 +146,7 @@ func TestOffsets(t *testing.T) {
 }
 
 func TestAnIgnoredCounterIsALoop(t *testing.T) {
-	for _, api := range []feed.API{numberedAPI(2), {URL: vendorURL, Records: "items", Offset: feed.Offsets{Param: "query.o"}}} {
+	for _, api := range []feed.API{numberedAPI(2), {URL: secret.New(vendorURL), Records: "items", Offset: feed.Offsets{Param: "query.o"}}} {
 		s := newStream(t, api, always(pageOf("", 1, 2)))
 		first, again := s.run(), s.run()
 		assert.Equal(t, rowsOf(1, 2), append(first.lines, again.lines...))
@@ -163,7 +164,7 @@ func TestNextLinks(t *testing.T) {
 		" ?cursor=2&q=Zoë ":                              "https://vendor.test/feed?cursor=2&q=Zo%C3%AB",
 		"more?cursor=2&q=a b":                            "https://vendor.test/more?cursor=2&q=a%20b",
 	} {
-		api := feed.API{URL: vendorURL + "?limit=5", Records: "items", Link: "next"}
+		api := feed.API{URL: secret.New(vendorURL + "?limit=5"), Records: "items", Link: "next"}
 		s := newStream(t, api, byCursor(map[string]string{"": pageOf(link, 1), "2": pageOf("", 2)}))
 		assert.Equal(t, rowsOf(1, 2), s.load())
 		s.idle()
@@ -177,7 +178,7 @@ func TestLinkHeaders(t *testing.T) {
 		{`</feed?cursor=9>; rel=last; title="a, b; rel=next", </feed?cursor=2,x;y>;REL = "prefetch Next"`},
 		{`</feed?cursor=0>; rel="prev"`, `</feed?cursor=2,x;y>; rel=next`},
 	} {
-		s := newStream(t, feed.API{URL: vendorURL, LinkHeader: true}, func(w http.ResponseWriter, r *http.Request) {
+		s := newStream(t, feed.API{URL: secret.New(vendorURL), LinkHeader: true}, func(w http.ResponseWriter, r *http.Request) {
 			if r.URL.RawQuery == "" {
 				w.Header()["Link"] = header
 			}
@@ -188,7 +189,7 @@ func TestLinkHeaders(t *testing.T) {
 }
 
 func TestJSONLinesPages(t *testing.T) {
-	api := feed.API{URL: vendorURL, Format: feed.JSONLinesPages, NextHeader: "X-Next", Cursor: "query.cursor"}
+	api := feed.API{URL: secret.New(vendorURL), Format: feed.JSONLinesPages, NextHeader: "X-Next", Cursor: "query.cursor"}
 	last := "{\"id\":3}"
 	s := newStream(t, api, func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.RawQuery != "" {
@@ -208,7 +209,7 @@ func TestJSONLinesPages(t *testing.T) {
 }
 
 func TestCSVPages(t *testing.T) {
-	api := feed.API{URL: vendorURL, Format: feed.CSVPages, Separator: ";", Page: feed.PageNumbers{Param: "query.cursor", Size: 2}}
+	api := feed.API{URL: secret.New(vendorURL), Format: feed.CSVPages, Separator: ";", Page: feed.PageNumbers{Param: "query.cursor", Size: 2}}
 	pages := map[string]string{"1": "\ufeffid;note\r\n1;\"up\ndown\"\r\n\r\n2;C:\\tmp\\\r\n", "2": "id;note\n3;x", "3": "id;note\n"}
 	s := newStream(t, api, byCursor(pages))
 	out := s.run()

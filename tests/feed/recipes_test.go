@@ -59,7 +59,7 @@ func TestRecipes(t *testing.T) {
 	} {
 		t.Run(c.heading, func(t *testing.T) {
 			g, api := newTarget(t), recipe(t, c.heading)
-			if api.Export.Poll != "" {
+			if !api.Export.Poll.IsZero() {
 				api.Export.Every = "1ms"
 			}
 			g.table = warehouse.Table{Keys: []string{"id"}, Rule: c.rule, Columns: []warehouse.Column{
@@ -96,7 +96,7 @@ func tryRecipe(g *target, api feed.API, mock func(*catalogue, http.ResponseWrite
 		data.guarded(mock)(w, r)
 	}})
 	mishaps := []http.HandlerFunc{refuse(409, ""), always(`{"data":null,"errors":[{"message":"backend timeout"}]}`), refuse(429, "86400")}
-	if api.Export.Poll != "" {
+	if !api.Export.Poll.IsZero() {
 		mishaps[1] = mishaps[0]
 	}
 	for round, changes := range [][]int{{1, 2, 3, 4, 5, 6, 7, 8}, {7, 9, 10, 11, 12}, {6, 8, 13, 14}} {

@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lading-go/lading/feed"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -204,7 +205,7 @@ func overTheWire(t *testing.T, api feed.API, handle http.HandlerFunc) outcome {
 	t.Helper()
 	server := httptest.NewServer(handle)
 	defer server.Close()
-	api.URL = server.URL + api.URL
+	api.URL = secret.New(server.URL + api.URL.Reveal())
 	source, err := feed.REST(server.Client(), api)
 	require.NoError(t, err)
 	return drain(t, source, "")

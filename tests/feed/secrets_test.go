@@ -1,8 +1,6 @@
 package feed_test
 
 import (
-	"bytes"
-	"encoding/hex"
 	"fmt"
 	"io"
 	"log/slog"
@@ -15,25 +13,26 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lading-go/lading/feed"
+	"github.com/lading-go/lading/internal/standin/printing"
 	"github.com/lading-go/lading/loader"
-	"github.com/lading-go/lading/warehouse"
+	"github.com/lading-go/lading/secret"
 )
 
 const credential = "dummy123/+"
 
 func everyWayToAuthenticate() map[string]feed.API {
 	return map[string]feed.API{
-		"bearer":        {Auth: feed.Auth{Bearer: credential}},
-		"basic":         {Auth: feed.Auth{Username: "ann", Password: credential}},
-		"key in query":  {Auth: feed.Auth{Key: credential, KeyParam: "query.k"}},
-		"key in body":   {Auth: feed.Auth{Key: credential, KeyParam: "body.k"}, Method: "POST"},
-		"in the url":    {URL: "?token=" + url.QueryEscape(credential)},
-		"form":          {Form: feed.Fixed{"appid": credential}},
-		"in the path":   {URL: "/dummy123"},
-		"plainly named": {Query: map[string]string{"appid": credential}},
-		"fixed header":  {Headers: map[string]string{"Authorization": "Token " + credential}},
-		"listed body":   {Body: `{"apps":[{"id":"` + credential + `"}]}`, Method: "POST"},
-		"fixed body":    {Body: `{"login":{"password":"` + credential + `"}}`, Method: "POST"},
+		"bearer":        {Auth: feed.Auth{Bearer: secret.New(credential)}},
+		"basic":         {Auth: feed.Auth{Username: secret.New("ann"), Password: secret.New(credential)}},
+		"key in query":  {Auth: feed.Auth{Key: secret.New(credential), KeyParam: "query.k"}},
+		"key in body":   {Auth: feed.Auth{Key: secret.New(credential), KeyParam: "body.k"}, Method: "POST"},
+		"in the url":    {URL: secret.New("?token=" + url.QueryEscape(credential))},
+		"form":          {Form: secret.Map(map[string]string{"appid": credential})},
+		"in the path":   {URL: secret.New("/dummy123")},
+		"plainly named": {Query: secret.Map(map[string]string{"appid": credential})},
+		"fixed header":  {Headers: secret.Map(map[string]string{"Authorization": "Token " + credential})},
+		"listed body":   {Body: feed.NewBody(`{"apps":[{"id":"` + credential + `"}]}`), Method: "POST"},
+		"fixed body":    {Body: feed.NewBody(`{"login":{"password":"` + credential + `"}}`), Method: "POST"},
 	}
 }
 
@@ -51,44 +50,38 @@ func TestARefusalThatEchoesTheRequestShowsNoCredential(t *testing.T) {
 }
 
 func TestANetworkErrorShowsNoCredential(t *testing.T) {
-	api := feed.API{URL: "/feed?t=dummy", Limits: feed.Limits{Attempts: 1}}
+	api := feed.API{URL: secret.New("/feed?t=dummy"), Limits: feed.Limits{Attempts: 1}}
 	err := overTheWire(t, api, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }).err
 	require.ErrorIs(t, err, io.EOF)
 	assert.NotContains(t, err.Error(), "dummy")
 }
 
 func TestPrintingShowsNoCredential(t *testing.T) {
-	for name, api := range everyWayToAuthenticate() {
-		api.URL = "https://ann:dummy123@vendor.test/feed" + api.URL
+	hidden, address := secret.New(credential), secret.New(vendorURL+"/dummy123")
+	apis := everyWayToAuthenticate()
+	apis["oauth"] = feed.API{Auth: feed.Auth{OAuth2: feed.OAuth2{TokenURL: address, ClientID: hidden, ClientSecret: hidden, RefreshToken: hidden}}}
+	apis["user name"] = feed.API{Auth: feed.Auth{Username: hidden}}
+	apis["each"] = feed.API{Each: secret.List(credential), Headers: secret.Map(map[string]string{"X-Api-Key": "{each}"})}
+	apis["parent"] = feed.API{URL: secret.New("/{parent.id}"), Parent: &feed.API{URL: address}}
+	apis["export"] = feed.API{Export: feed.Export{Poll: address, Download: address}}
+	for name, api := range apis {
+		api.URL = secret.New("https://ann:dummy123@vendor.test/feed" + api.URL.Reveal())
 		source, err := feed.REST(http.DefaultClient, api)
-		require.NoError(t, err)
-		var out bytes.Buffer
-		job := loader.Job{Source: source}
-		for _, value := range []any{
-			api, &api, api.Auth, feed.OAuth2{ClientSecret: credential}, feed.API{Parent: &api}, source, job, []feed.API{api}, map[string]*feed.API{"a": &api}, struct{ F feed.API }{api}, []feed.Auth{api.Auth},
-			struct{ source warehouse.Source }{source}, struct{ job loader.Job }{job}, &struct{ jobs []loader.Job }{[]loader.Job{job}},
+		require.NoError(t, err, name)
+		for what, printout := range map[string]string{
+			"API": printing.Everywhere(api), "source": printing.Everywhere(source), "job": printing.Everywhere(loader.Job{Source: source, MaskKey: hidden}),
 		} {
-			for _, verb := range strings.Fields("%v %+v %#v %s %q %x") {
-				fmt.Fprintf(&out, verb+verb, value, struct{ Inner any }{value})
-			}
-			slog.New(slog.NewJSONHandler(&out, nil)).Info("loading", "value", value)
-			slog.New(slog.NewTextHandler(&out, nil)).Info("loading", "value", value)
+			assert.False(t, printing.Shows(printout, "dummy123"), "%s: the %s", name, what)
 		}
-		api.URL = vendorHost // which is a plain string, and prints under a verb that go vet refuses
-		for _, verb := range strings.Fields("%d %t %10.3f") {
-			fmt.Fprintf(&out, verb+verb+verb, api, job, struct{ job loader.Job }{job})
-		}
-		assert.NotContains(t, out.String(), hex.EncodeToString([]byte("dummy123")), name)
-		assert.NotContains(t, out.String(), "dummy123", name)
 		assert.Equal(t, vendorHost, api.String())
 	}
-	assert.Equal(t, "[hidden]", feed.API{URL: "vendor.test?token=dummy123"}.String())
+	assert.Equal(t, "[hidden]", feed.API{URL: secret.New("vendor.test?token=dummy123")}.String())
 }
 
 func TestABookmarkHoldsNoCredentialAndOutlivesItsChange(t *testing.T) {
 	api := feed.API{
-		URL: vendorURL + "?id=abc", Records: "items", Link: "next",
-		Auth: feed.Auth{Key: credential, KeyParam: "query.k"},
+		URL: secret.New(vendorURL + "?id=abc"), Records: "items", Link: "next",
+		Auth: feed.Auth{Key: secret.New(credential), KeyParam: "query.k"},
 	}
 	link := "/" + url.PathEscape(credential) + "/feed?id=%61bc&cursor=2"
 	s := newStream(t, api, byCursor(map[string]string{"": pageOf(link, 1), "2": pageOf("", 2)}))
@@ -98,7 +91,7 @@ func TestABookmarkHoldsNoCredentialAndOutlivesItsChange(t *testing.T) {
 		assert.NotRegexp(t, `dummy123|id=abc|%61bc`, batch.Cursor+batch.Files[0].ID)
 	}
 
-	s.api.URL, s.api.Auth.Key = vendorURL+"?id=xyz", "the-new-key"
+	s.api.URL, s.api.Auth.Key = secret.New(vendorURL+"?id=xyz"), secret.New("the-new-key")
 	s.reading.Redefine = true
 	s.load()
 	s.idle()
@@ -110,7 +103,7 @@ func TestABookmarkHoldsNoCredentialAndOutlivesItsChange(t *testing.T) {
 
 func TestACursorThatEchoesACredentialIsStoredWithoutIt(t *testing.T) {
 	api, cursor := cursorAPI(), credential+":2"
-	api.Auth.Bearer = credential
+	api.Auth.Bearer = secret.New(credential)
 	s := newStream(t, api, byCursor(map[string]string{"": pageOf(cursor, 1), cursor: pageOf("")}))
 	s.load()
 	s.idle()
@@ -120,7 +113,7 @@ func TestACursorThatEchoesACredentialIsStoredWithoutIt(t *testing.T) {
 
 func TestAStoredLinkHoldsNoCredentialHoweverItIsSpelt(t *testing.T) {
 	for token, echoed := range map[string]string{"s3cr3t": "s3cr3t", "password": "password", credential: "dummy123%2f%2b", "dummy123 é": "dummy123%20%C3%A9"} {
-		api := feed.API{URL: vendorURL, Records: "items", Link: "next", Auth: feed.Auth{Username: "ann", Password: token}}
+		api := feed.API{URL: secret.New(vendorURL), Records: "items", Link: "next", Auth: feed.Auth{Username: secret.New("ann"), Password: secret.New(token)}}
 		s := newStream(t, api, byCursor(map[string]string{"": pageOf("?cursor=2&access_token="+echoed, 1), "2": pageOf("")}))
 		s.load()
 		assert.NotContains(t, s.cursor, "="+echoed[:6])
@@ -130,7 +123,7 @@ func TestAStoredLinkHoldsNoCredentialHoweverItIsSpelt(t *testing.T) {
 }
 
 func TestARefusalShowsNoCredentialHoweverItIsSpelt(t *testing.T) {
-	api := feed.API{URL: vendorURL, Auth: feed.Auth{Bearer: "dummy123/+&"}, Headers: map[string]string{"Cookie": "sid=dummy456; lang=en-GB"}}
+	api := feed.API{URL: secret.New(vendorURL), Auth: feed.Auth{Bearer: secret.New("dummy123/+&")}, Headers: secret.Map(map[string]string{"Cookie": "sid=dummy456; lang=en-GB"})}
 	for _, echoed := range []string{"dummy123%2f%2b%26", "dummy123/%2B%26", "dummy123/+&amp;", "dummy456"} {
 		err := newStream(t, api, func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "bad "+echoed, http.StatusBadRequest) }).run().err
 		assert.ErrorContains(t, err, "bad [hidden]")
@@ -138,14 +131,14 @@ func TestARefusalShowsNoCredentialHoweverItIsSpelt(t *testing.T) {
 }
 
 func TestAFilterIsNotTakenForACredential(t *testing.T) {
-	api := feed.API{URL: vendorURL, Query: map[string]string{"keyword": "a", "sort_key": "e", "author": "n", "signal_type": "o"}}
+	api := feed.API{URL: secret.New(vendorURL), Query: secret.Map(map[string]string{"keyword": "a", "sort_key": "e", "author": "n", "signal_type": "o"})}
 	err := newStream(t, api, http.NotFound).run().err
 	assert.ErrorContains(t, err, "404 page not found")
 }
 
 func TestASourceInAStructuredLogShowsOnlyItsAddress(t *testing.T) {
 	for name, api := range everyWayToAuthenticate() {
-		api.URL = vendorURL + api.URL
+		api.URL = secret.New(vendorURL + api.URL.Reveal())
 		var line strings.Builder
 		slog.New(slog.NewJSONHandler(&line, nil)).Info("run", "job", struct{ Source any }{must(feed.REST(http.DefaultClient, api))})
 		assert.Contains(t, line.String(), `"job":{"Source":"`+vendorHost+`"}`, name)
@@ -153,7 +146,7 @@ func TestASourceInAStructuredLogShowsOnlyItsAddress(t *testing.T) {
 }
 
 func TestAShortEchoedValueIsHiddenOnlyAsAWord(t *testing.T) {
-	api := feed.API{URL: "https://vendor.test/k/Ab12/feed?appid=abc1234&state=open&n=5"}
+	api := feed.API{URL: secret.New("https://vendor.test/k/Ab12/feed?appid=abc1234&state=open&n=5")}
 	err := newStream(t, api, func(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, "abc1234,abc1234 appid%3Dabc1234 key Ab12 reopened 5", http.StatusBadRequest)
 	}).run().err
@@ -162,7 +155,7 @@ func TestAShortEchoedValueIsHiddenOnlyAsAWord(t *testing.T) {
 }
 
 func TestAStoredLinkHoldsNothingOfThePath(t *testing.T) {
-	api := feed.API{URL: "https://vendor.test/s3c/feed", Records: "items", Link: "next", Limits: feed.Limits{Budget: 1}}
+	api := feed.API{URL: secret.New("https://vendor.test/s3c/feed"), Records: "items", Link: "next", Limits: feed.Limits{Budget: 1}}
 	s := newStream(t, api, byCursor(map[string]string{"": pageOf("/s3c/feed?cursor=2&a=/b", 1), "2": pageOf("", 2)}))
 	s.run()
 	assert.NotContains(t, s.cursor, "s3c")

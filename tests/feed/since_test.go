@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/lading-go/lading/feed"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -60,7 +61,7 @@ func (l *timeline) serve(w http.ResponseWriter, r *http.Request) {
 
 func timeAPI(overlap time.Duration) feed.API {
 	return feed.API{
-		URL: vendorURL, Offset: feed.Offsets{Param: "query.offset"},
+		URL: secret.New(vendorURL), Offset: feed.Offsets{Param: "query.offset"},
 		Since: feed.Since{Param: "query.since", Field: "at", Overlap: overlap},
 	}
 }
@@ -161,13 +162,13 @@ func TestRecordTimes(t *testing.T) {
 	for _, at := range []string{`"2020-10-03T11:00:00.5+02:00"`, `"2020-10-03 09:00:00"`, `"2020-10-03 10:00:00+01"`,
 		`"2020-10-03 09:00:00 UTC"`, `"2020-10-03 11:00:00 +0200"`, `"2020-10-03T09:00Z"`, `"Sat, 03 Oct 2020 09:00:00 GMT"`,
 		unix, unix + "123", `"` + unix + `.5"`} {
-		s := newStream(t, feed.API{URL: vendorURL, Since: feed.Since{Param: "query.since", Field: "m.at"}}, always(`[{"m":{"at":`+at+`}}]`))
+		s := newStream(t, feed.API{URL: secret.New(vendorURL), Since: feed.Since{Param: "query.since", Field: "m.at"}}, always(`[{"m":{"at":`+at+`}}]`))
 		s.load()
 		s.idle()
 		assert.Equal(t, []string{"", "2020-10-03T08:50:00Z"}, s.asked("since"), at)
 	}
 
-	api := feed.API{URL: vendorURL, Format: feed.CSVPages, Since: feed.Since{Param: "query.since", Field: "updated_at", Layout: feed.DateLayout}}
+	api := feed.API{URL: secret.New(vendorURL), Format: feed.CSVPages, Since: feed.Since{Param: "query.since", Field: "updated_at", Layout: feed.DateLayout}}
 	s := newStream(t, api, always("id,Updated At\n1,2020-10-03\n"))
 	s.load()
 	s.idle()
@@ -178,14 +179,14 @@ func TestAStartIsSentAsADateOnlyIfItIsOne(t *testing.T) {
 	for start, want := range map[string]string{
 		"2026-03-04": "2026-03-04", "20260304": "2026-03-04", "2026-03-04 01:00+01": "2026-03-04T00:00:00Z", "1772582400": "2026-03-04T00:00:00Z",
 	} {
-		s := newStream(t, feed.API{URL: vendorURL, Since: feed.Since{Param: "query.since", Start: start}}, always("[]"))
+		s := newStream(t, feed.API{URL: secret.New(vendorURL), Since: feed.Since{Param: "query.since", Start: start}}, always("[]"))
 		s.load()
 		assert.Equal(t, []string{want}, s.asked("since"), start)
 	}
 }
 
 func TestATimeFilterThatDoesNotWorkIsAnError(t *testing.T) {
-	api := feed.API{URL: vendorURL, Since: feed.Since{Param: "query.since", Field: "at"}}
+	api := feed.API{URL: secret.New(vendorURL), Since: feed.Since{Param: "query.since", Field: "at"}}
 	s := newStream(t, api, always(`[{"at":"2020-10-01"},{"at":"2020-10-03"}]`))
 	s.load()
 	assert.ErrorContains(t, s.run().err, "may be loaded already")

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lading-go/lading/feed"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -107,7 +108,7 @@ const (
 )
 
 func cursorAPI() feed.API {
-	return feed.API{URL: vendorURL, Records: "items", Next: "next", Cursor: "query.cursor"}
+	return feed.API{URL: secret.New(vendorURL), Records: "items", Next: "next", Cursor: "query.cursor"}
 }
 
 // A stream keeps a feed's bookmark from one run to the next, as a warehouse would.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/lading-go/lading/feed"
 	"github.com/lading-go/lading/loader"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -98,7 +99,7 @@ func TestRewind(t *testing.T) {
 	all = append(all, line.add(3*time.Hour))
 	require.NoError(t, rewind(s, nineOClock.Add(9*time.Hour)))
 	assert.Equal(t, all[2:], s.load(), "it never moves ahead")
-	s.api.Query = feed.Fixed{"filter": "new"}
+	s.api.Query = secret.Map(map[string]string{"filter": "new"})
 	require.NoError(t, rewind(s, time.Time{}))
 	assert.Equal(t, all, s.load())
 

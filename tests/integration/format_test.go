@@ -21,6 +21,7 @@ import (
 	"github.com/lading-go/lading/internal/standin/snowflakeserver"
 	"github.com/lading-go/lading/internal/standin/snowflaketest"
 	"github.com/lading-go/lading/loader"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 	"github.com/lading-go/lading/warehouse/warehousetest"
 )
@@ -37,7 +38,7 @@ func fixtureJobs(t *testing.T, lastPage string, files ...string) []loader.Job {
 		fmt.Fprint(w, map[string]string{"": `{"items":[{"id":10}],"next":"p2"}`, "p2": `{"items":` + lastPage + `}`}[r.FormValue("cursor")])
 	}))
 	t.Cleanup(vendor.Close)
-	api, err := feed.REST(vendor.Client(), feed.API{URL: vendor.URL, Records: "items", Next: "next", Cursor: "query.cursor"})
+	api, err := feed.REST(vendor.Client(), feed.API{URL: secret.New(vendor.URL), Records: "items", Next: "next", Cursor: "query.cursor"})
 	require.NoError(t, err)
 
 	folder := fstest.MapFS{

@@ -24,7 +24,7 @@ func TestImportsPointDown(t *testing.T) {
 	listing := strings.ReplaceAll(string(out), module, "")
 
 	for _, rule := range []struct{ packages, except, banned, allowed string }{
-		{packages: `^warehouse$`, banned: own + `|^[^/]*\.`}, // the standard library, and helpers that keep to it
+		{packages: `^(warehouse|secret)$`, banned: own + `|^[^/]*\.`}, // the standard library, and helpers that keep to it
 		{packages: `^internal/`, except: `^internal/(standin/|sqlgen/sqlgentest$)`, banned: own + "|" + drivers},
 		{packages: `^loader(/|$)`, except: `^loader/jobs`, banned: own + "|" + drivers, allowed: `^loader/`},
 		{packages: `^loader/jobs`, banned: own + "|" + drivers, allowed: `^(loader|feed|manifest)(/|$)`},

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lading-go/lading/loader"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -15,7 +16,7 @@ func (s *spy) people(mask warehouse.Mask, keys ...string) loader.Job {
 	job := s.job(warehouse.Table{Name: "t", Keys: keys, History: true, Columns: []warehouse.Column{
 		{Name: "id", Type: warehouse.Int64}, {Name: "email", Type: warehouse.String, Mask: mask}, {Name: "shop", Type: warehouse.String}, {Name: "n", Type: warehouse.Int64},
 	}}, source(batch(file("a.csv", "id,email,shop,n\n1,ann,a,1\n2,bob,a,2\n1,ann,a,x\n2,bob,a,x\n"))))
-	job.MaskKey, job.MaxRejects = []byte("key"), 9
+	job.MaskKey, job.MaxRejects = secret.New("key"), 9
 	return job
 }
 

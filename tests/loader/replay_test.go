@@ -13,6 +13,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/lading-go/lading/loader"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -59,7 +60,7 @@ func TestAReplayGivesWhatALoadWould(t *testing.T) {
 	s := newSpy(t)
 	for n, c := range replaySamples(s) {
 		job := s.job(appended(), source(batch(file(c.id, c.content))))
-		job.Format, job.MaskKey = c.format, []byte("key")
+		job.Format, job.MaskKey = c.format, secret.New("key")
 		inferred, err := loader.Infer(t.Context(), job)
 		require.NoError(t, err, c.id)
 		for _, form := range []string{"whole", "columns", "masked"} {

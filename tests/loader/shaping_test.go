@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lading-go/lading/loader"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -32,7 +33,7 @@ func TestAMaskedValueIsNeverShown(t *testing.T) {
 		file("a.csv", "n,email\n1,a@secret\nx,a@secret\n3,b@secret,\n4,\n"),
 		file("b.jsonl", `{"n":"x","email":"a@secret"}`+"\n"+`{"n":5,"email":c@secret}`+"\n"+`{"n":6,"email":"d@secret","EMAIL":"e@secret"}`+"\n"),
 	)))
-	job.MaskKey, job.MaxRejects, job.Options.Logger = []byte("first key"), 9, slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug}))
+	job.MaskKey, job.MaxRejects, job.Options.Logger = secret.New("first key"), 9, slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	result := s.run(job)
 	assert.EqualValues(t, 4, result.Rejected)
 	assert.Equal(t, hash, s.query("SELECT email FROM t WHERE n = 1"))
@@ -50,7 +51,7 @@ func TestATableRemembersItsMasks(t *testing.T) {
 	try := func(spec, key string, redefine bool) error {
 		n++
 		job := s.job(parsed(t, spec), source(batch(file(fmt.Sprint(n, ".csv"), fmt.Sprintf("n,email\n%d,a\n", n)))))
-		job.MaskKey, job.Redefine = []byte(key), redefine
+		job.MaskKey, job.Redefine = secret.New(key), redefine
 		_, err := s.try(job)
 		return err
 	}

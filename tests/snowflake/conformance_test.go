@@ -16,6 +16,7 @@ import (
 	"github.com/lading-go/lading/internal/standin/sample"
 	"github.com/lading-go/lading/internal/standin/snowflaketest"
 	"github.com/lading-go/lading/loader"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/snowflake"
 	"github.com/lading-go/lading/snowflake/connect"
 	"github.com/lading-go/lading/warehouse/warehousetest"
@@ -69,7 +70,7 @@ func TestLive(t *testing.T) {
 }
 
 func openPool(t *testing.T, dsn string) *sql.DB {
-	db, err := connect.Open(connect.Config{DSN: dsn})
+	db, err := connect.Open(connect.Config{DSN: secret.New(dsn)})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, db.Close()) })
 	return db

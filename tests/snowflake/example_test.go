@@ -12,6 +12,7 @@ import (
 	"github.com/lading-go/lading/feed"
 	"github.com/lading-go/lading/internal/standin/snowflakeserver"
 	"github.com/lading-go/lading/loader"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/snowflake"
 	"github.com/lading-go/lading/snowflake/connect"
 	"github.com/lading-go/lading/warehouse"
@@ -26,7 +27,7 @@ func account(files map[string]string) (db *sql.DB, closeAll func()) {
 		must(os.MkdirAll(filepath.Dir(path), 0o750))
 		must(os.WriteFile(path, []byte(content), 0o600))
 	}
-	db, err = connect.Open(connect.Config{DSN: server.DSN()})
+	db, err = connect.Open(connect.Config{DSN: secret.New(server.DSN())})
 	must(err)
 	return db, func() {
 		must(db.Close())

@@ -16,6 +16,7 @@ import (
 
 	"github.com/lading-go/lading/internal/standin/snowflakeserver"
 	"github.com/lading-go/lading/loader"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/snowflake"
 	"github.com/lading-go/lading/snowflake/connect"
 	"github.com/lading-go/lading/warehouse"
@@ -56,7 +57,7 @@ func TestInPlaceManyFiles(t *testing.T) {
 // loadManyFiles is the child process of TestInPlaceManyFiles.
 func loadManyFiles(dsn string) {
 	before := peakMemory()
-	db, err := connect.Open(connect.Config{DSN: dsn})
+	db, err := connect.Open(connect.Config{DSN: secret.New(dsn)})
 	must(err)
 	defer db.Close()
 	wh, err := snowflake.New(db, snowflake.Options{Database: snowflakeserver.Database, Schema: "public"})

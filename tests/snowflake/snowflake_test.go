@@ -22,6 +22,7 @@ import (
 	"github.com/lading-go/lading/internal/sqlgen/sqlgentest"
 	"github.com/lading-go/lading/internal/standin/snowflakeserver"
 	"github.com/lading-go/lading/loader"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/snowflake"
 	"github.com/lading-go/lading/snowflake/connect"
 	"github.com/lading-go/lading/warehouse"
@@ -323,12 +324,12 @@ private_key_file = %q
 		require.NoError(t, db.PingContext(t.Context()))
 		return r.Logins()[len(r.Logins())-1]
 	}
-	assert.Equal(t, "secret", signIn(connect.Config{DSN: r.DSN()}).Password)
+	assert.Equal(t, "secret", signIn(connect.Config{DSN: secret.New(r.DSN())}).Password)
 
-	login := signIn(connect.Config{DSN: r.DSN(), Token: "a+token/=", Role: "narrow"})
+	login := signIn(connect.Config{DSN: secret.New(r.DSN()), Token: secret.New("a+token/="), Role: "narrow"})
 	assert.Equal(t, []string{"PROGRAMMATIC_ACCESS_TOKEN", "a+token/=", "narrow"}, []string{login.Authenticator, login.Token, login.Role})
 
-	login = signIn(connect.Config{DSN: r.DSN(), PrivateKey: keyText})
+	login = signIn(connect.Config{DSN: secret.New(r.DSN()), PrivateKey: secret.New(keyText)})
 	assert.Equal(t, "SNOWFLAKE_JWT", login.Authenticator)
 	assert.Len(t, strings.Split(login.Token, "."), 3)
 

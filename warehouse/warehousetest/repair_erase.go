@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lading-go/lading/loader"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -114,7 +115,7 @@ func eraseFromCompanions(s *suite) {
 	table.Columns[0].Mask = warehouse.HashMask
 	job := func(id, content string) loader.Job {
 		job := s.lenient(table, id, header+content)
-		job.MaskKey = []byte("key")
+		job.MaskKey = secret.New("key")
 		return job
 	}
 	requireKeys := func(want int, tables ...string) {
@@ -145,6 +146,6 @@ func eraseFromCompanions(s *suite) {
 	requireKeys(1, "t_changes")
 	s.run(last, counts{Inserted: 1, Filtered: 2})
 
-	last.MaskKey, last.Redefine, last.Reload = []byte("another"), true, true
+	last.MaskKey, last.Redefine, last.Reload = secret.New("another"), true, true
 	s.refused(last, warehouse.ErrInvalidSpec, "erase them again")
 }

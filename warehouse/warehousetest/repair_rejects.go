@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lading-go/lading/loader"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -140,7 +141,7 @@ func replayKeepsNewerRows(s *suite) {
 	table.Columns[2].Mask = warehouse.HashMask
 	load := func(id, content string, want counts) loader.Job {
 		job := s.lenient(table, id, "id,n,v\n"+content)
-		job.MaskKey = []byte("key")
+		job.MaskKey = secret.New("key")
 		s.run(job, want)
 		return job
 	}
@@ -159,7 +160,7 @@ func replayWithCompanions(s *suite) {
 	table.Children[0].Columns = []warehouse.Column{{Name: "n", Type: warehouse.Int64, Path: "a.n"}, {Name: "who", Type: warehouse.String, Mask: warehouse.HashMask}}
 	load := func(id, content string, want counts) loader.Job {
 		job := s.lenient(table, id, content)
-		job.MaskKey = []byte("key")
+		job.MaskKey = secret.New("key")
 		s.run(job, want)
 		return job
 	}

@@ -2,6 +2,7 @@ package warehousetest
 
 import (
 	"github.com/lading-go/lading/loader"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -11,7 +12,7 @@ func shapedRows(s *suite) {
 	table.SkipRows = []warehouse.RowFilter{{Column: "email", Pattern: "^test@"}}
 	load := func(key, content string) loader.Job {
 		job := s.newJob(table, "email,day,n\n"+content)
-		job.MaskKey = []byte(key)
+		job.MaskKey = secret.New(key)
 		return job
 	}
 	s.run(load("first key", "a@example.com,20727,1\ntest@example.com,never,2\nTotal,,3\n"), counts{Inserted: 1, Filtered: 2})

@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/lading-go/lading/feed/internal/page"
+	"github.com/lading-go/lading/secret"
 )
 
 // Credentials hold at most one way to authenticate. Key travels at KeyParam.
@@ -61,7 +62,7 @@ func isSecretName(name string) bool {
 // Secrets keeps a feed's credentials out of messages and bookmarks.
 type Secrets struct {
 	// credentials are the values of [Credentials], and those of fixed parameters whose names suggest one.
-	credentials []secret
+	credentials []credential
 
 	// others are the remaining fixed values, and the path with its odd segments. Any of them may be a credential.
 	others []string
@@ -74,10 +75,10 @@ type Secrets struct {
 	OAuth *OAuth // or nil
 }
 
-type secret struct{ name, value string }
+type credential struct{ name, value string }
 
 // NewSecrets finds the secrets of a first request. Their names are stored in bookmarks, and must not change.
-func NewSecrets(first Request, headers map[string]string, auth Credentials) Secrets {
+func NewSecrets(first Request, headers map[string]secret.Text, auth Credentials) Secrets {
 	s := Secrets{keyName: strings.TrimPrefix(auth.KeyParam, "query."), OAuth: auth.OAuth}
 	password, _ := first.URL.User.Password()
 	s.addCredential("auth.bearer", auth.Bearer)
@@ -101,7 +102,8 @@ func NewSecrets(first Request, headers map[string]string, auth Credentials) Secr
 		name, value := splitPair(pair)
 		s.addFixed("query."+name, value)
 	}
-	for name, value := range headers {
+	for name, text := range headers {
+		value := text.Reveal()
 		words := strings.Split(strings.TrimSpace(value), " ")
 		s.addFixed("header."+name, words[len(words)-1]) // without a scheme such as "Token"
 		if isSecretName(name) {
@@ -121,7 +123,7 @@ func NewSecrets(first Request, headers map[string]string, auth Credentials) Secr
 
 // sort puts the longest first, so that a secret which contains another is hidden whole.
 func (s *Secrets) sort() {
-	slices.SortFunc(s.credentials, func(a, b secret) int {
+	slices.SortFunc(s.credentials, func(a, b credential) int {
 		return cmp.Or(len(b.value)-len(a.value), strings.Compare(a.name, b.name))
 	})
 }
@@ -163,7 +165,7 @@ func (s *Secrets) addCredential(name, value string) {
 		":query-lower":   hexEscape.ReplaceAllStringFunc(escaped, strings.ToLower),
 		":query-slashes": strings.ReplaceAll(escaped, "%2F", "/"),
 	} {
-		s.credentials = append(s.credentials, secret{name + spelling, text})
+		s.credentials = append(s.credentials, credential{name + spelling, text})
 	}
 }
 

@@ -8,11 +8,13 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/lading-go/lading/secret"
 )
 
 const (
 	// Hidden stands for a secret in a message.
-	Hidden = "[hidden]"
+	Hidden = secret.Placeholder
 
 	// fence surrounds the name of a secret in a stored position. No address and no JSON text holds it.
 	fence = "\x1a"
@@ -34,7 +36,7 @@ func (s Secrets) authIn(pair string) string {
 
 // occurIn reports whether an address holds a credential, even within another address in its query.
 func (s Secrets) occurIn(address string) bool {
-	if s.OAuth.issued(address) || slices.ContainsFunc(s.credentials, func(c secret) bool { return len(c.value) >= distinctLength && strings.Contains(address, c.value) }) {
+	if s.OAuth.issued(address) || slices.ContainsFunc(s.credentials, func(c credential) bool { return len(c.value) >= distinctLength && strings.Contains(address, c.value) }) {
 		return true
 	}
 	inner := strings.ReplaceAll(address, "%25", "%")

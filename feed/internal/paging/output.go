@@ -31,11 +31,11 @@ func (o *output) walk(ctx context.Context) error {
 	defer func() { o.hold.keepOnly(o.yielded.Held) }()
 	start := o.state
 	o.empty = reflect.ValueOf(start.bookmark).IsZero()
-	err := o.Root.walk(ctx, o.run, nil, o.state.bookmark, o.take)
+	err := o.Root().walk(ctx, o.run, nil, o.state.bookmark, o.take)
 	if errors.Is(err, errStartAgain) {
 		o.startAgain(true, err)
 		start = o.state
-		if err = o.Root.walk(ctx, o.run, nil, o.state.bookmark, o.take); errors.Is(err, errStartAgain) {
+		if err = o.Root().walk(ctx, o.run, nil, o.state.bookmark, o.take); errors.Is(err, errStartAgain) {
 			o.startAgain(false, err)
 			start = o.state
 		}

@@ -16,7 +16,7 @@ func (s *Source) Rewind(cursor string, to time.Time) (string, error) {
 	next := state{Definition: s.Definition, Budget: stored.Budget}
 	if !to.IsZero() {
 		var timed bool
-		if next.bookmark, timed = bookmarkAt(s.Root, stored.bookmark, to.UTC()); !timed {
+		if next.bookmark, timed = bookmarkAt(s.Root(), stored.bookmark, to.UTC()); !timed {
 			return "", blame.Tag(errors.New("the feed does not resume by time, so it can be rewound only to its start"), warehouse.ErrInvalidSpec)
 		}
 	}

@@ -15,10 +15,9 @@ import (
 	"github.com/lading-go/lading/warehouse"
 )
 
-// A Source is a [warehouse.Source] over a feed's levels. It holds secrets only behind pointers, which
-// fmt does not follow.
+// A Source is a [warehouse.Source] over a feed's levels.
 type Source struct {
-	Root       Level
+	Root       func() Level // a function, because fmt would follow a pointer to the secrets
 	Name       string
 	Definition string // a digest
 	Format     warehouse.Format

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lading-go/lading/internal/standin/snowflakeserver"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/snowflake"
 	"github.com/lading-go/lading/snowflake/connect"
 )
@@ -33,7 +34,7 @@ func Start(t *testing.T, parameters ...string) Account {
 	for _, parameter := range parameters {
 		dsn += "&" + parameter
 	}
-	db, err := connect.Open(connect.Config{DSN: dsn})
+	db, err := connect.Open(connect.Config{DSN: secret.New(dsn)})
 	require.NoError(t, err)
 	t.Cleanup(func() {
 		assert.Zero(t, db.Stats().InUse, "connections not given back")

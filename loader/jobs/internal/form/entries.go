@@ -10,6 +10,7 @@ import (
 
 	"github.com/lading-go/lading/feed"
 	"github.com/lading-go/lading/loader"
+	"github.com/lading-go/lading/secret"
 )
 
 // An Entry is a job with all that it inherits, and with the lines that its settings came from.
@@ -107,18 +108,20 @@ func startAt(address *yaml.Node, endpoint *feed.API) error {
 	}
 	base, query, _ := strings.Cut(address.Value, "?")
 	for e := endpoint; e != nil; e = e.Parent {
-		path, own, _ := strings.Cut(e.URL, "?")
+		path, own, _ := strings.Cut(e.URL.Reveal(), "?")
 		if strings.Contains(path, "://") {
 			continue
 		}
-		if e.URL = base; path != "" {
-			e.URL = strings.TrimRight(base, "/") + "/" + strings.TrimLeft(path, "/")
+		joined := base
+		if path != "" {
+			joined = strings.TrimRight(base, "/") + "/" + strings.TrimLeft(path, "/")
 		}
 		if both := strings.Trim(query+"&"+own, "&"); both != "" {
-			e.URL += "?" + both
+			joined += "?" + both
 		}
+		e.URL = secret.New(joined)
 	}
-	if host := (feed.API{URL: base}).String(); endpoint.String() != host {
+	if host := (feed.API{URL: secret.New(base)}).String(); endpoint.String() != host {
 		return errors.New("the feed's url is on another host than its api, whose credentials must not go there; leave the api out, or set it to null")
 	}
 	return nil

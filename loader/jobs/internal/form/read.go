@@ -79,7 +79,7 @@ func (r *reader) visit(n *yaml.Node, at place) *yaml.Node {
 // value returns the copy of a node, or nil if it is wrong.
 func (r *reader) value(n *yaml.Node, t reflect.Type, at place) *yaml.Node {
 	at.secret = at.secret || t == authType || t == fixedType || t == bodyType
-	switch n = r.visit(n, at); {
+	switch n, t = r.visit(n, at), written(t); {
 	case n == nil || isNull(n):
 		return n
 	case t == bodyType:
@@ -96,7 +96,7 @@ func (r *reader) value(n *yaml.Node, t reflect.Type, at place) *yaml.Node {
 
 // sequence also takes one text alone. Among texts, NULL is one more.
 func (r *reader) sequence(n *yaml.Node, of reflect.Type, at place) *yaml.Node {
-	all, ofText := n.Content, of.Kind() == reflect.String
+	all, ofText := n.Content, written(of).Kind() == reflect.String
 	if n.Kind == yaml.ScalarNode && ofText {
 		all = []*yaml.Node{n}
 	} else if n.Kind != yaml.SequenceNode {

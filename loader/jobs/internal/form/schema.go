@@ -44,12 +44,12 @@ func Schema() []byte {
 
 // of refers to the definition of a type, which it adds if need be.
 func (d definitions) of(t reflect.Type) *schema {
-	switch {
+	switch t = written(t); {
 	case t.Kind() == reflect.Pointer:
 		return d.of(t.Elem())
 	case t.Kind() == reflect.Map:
 		return &schema{Type: []string{"object", "null"}, Others: d.of(t.Elem())}
-	case t.Kind() == reflect.Slice && t.Elem().Kind() != reflect.String:
+	case t.Kind() == reflect.Slice && written(t.Elem()).Kind() != reflect.String:
 		return &schema{Type: []string{"array", "null"}, Items: d.of(t.Elem())}
 	}
 	name := definitionName(t)
@@ -64,7 +64,7 @@ func definitionName(t reflect.Type) string {
 	switch {
 	case t.Kind() == reflect.Slice:
 		return "texts"
-	case t.Kind() == reflect.Struct || t == durationType || t == bodyType || choices[t] != nil:
+	case t.Kind() == reflect.Struct || t == durationType || choices[t] != nil:
 		return path.Base(t.PkgPath()) + "." + t.Name()
 	}
 	return t.Kind().String()

@@ -11,6 +11,7 @@ import (
 	"github.com/lading-go/lading/feed"
 	"github.com/lading-go/lading/loader"
 	"github.com/lading-go/lading/manifest"
+	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -74,7 +75,8 @@ var (
 	apiType      = reflect.TypeFor[feed.API]()
 	authType     = reflect.TypeFor[feed.Auth]()
 	bodyType     = reflect.TypeFor[feed.Body]()
-	fixedType    = reflect.TypeFor[feed.Fixed]()
+	fixedType    = reflect.TypeFor[map[string]secret.Text]()
+	secretType   = reflect.TypeFor[secret.Text]()
 	fileType     = reflect.TypeFor[File]()
 )
 
@@ -106,6 +108,14 @@ func texts[T ~string](values ...T) (all []string) {
 		all = append(all, string(value))
 	}
 	return all
+}
+
+// written returns the type that a document has for a value of type t.
+func written(t reflect.Type) reflect.Type {
+	if t == secretType {
+		return reflect.TypeFor[string]()
+	}
+	return t
 }
 
 // settingsOf returns a struct's fields by the names that a document has for them.
