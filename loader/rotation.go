@@ -5,13 +5,12 @@ import (
 	"errors"
 
 	"github.com/lading-go/lading/internal/blame"
-	"github.com/lading-go/lading/internal/records"
 	"github.com/lading-go/lading/internal/series"
 	"github.com/lading-go/lading/warehouse"
 )
 
 // recogniseRotation finds out whether a changed file is a new one under a name that is used again: what
-// was loaded lies beside it under a stamped name, and the two have no line in common, as a correction would.
+// was loaded lies beside it under a stamped name, and the two have no row in common, as a correction would.
 func (r *run) recogniseRotation(ctx context.Context, f *pending) error {
 	if !r.appends() || f.change != changed || f.was.File != "" || f.InPlace != nil || !f.ordered || r.catalog.names.IsDated(series.Name(f.ID)) {
 		return nil
@@ -30,11 +29,13 @@ func (r *run) recogniseRotation(ctx context.Context, f *pending) error {
 		if content := f.entry.content(); content == "" || old.was.content() != content && old.entry.content() != content {
 			continue
 		}
-		like, err := records.Compare(ctx, old.File, f.File)
+		everyField := r.job.Table
+		everyField.NewFields = warehouse.AddFields
+		like, err := r.likeness(ctx, everyField, old, f)
 		if err != nil && !errors.Is(blame.Input(err), warehouse.ErrBadInput) {
 			return err
 		}
-		if err == nil && like.Shared == 0 {
+		if err == nil && like.SharedRows == 0 {
 			f.change, f.entry = unseen, entry{LedgerEntry: warehouse.LedgerEntry{Commit: f.entry.Commit}}
 		}
 		break

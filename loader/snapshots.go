@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/lading-go/lading/internal/blame"
-	"github.com/lading-go/lading/internal/records"
+	"github.com/lading-go/lading/internal/decode"
 	"github.com/lading-go/lading/internal/series"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -86,29 +86,36 @@ func (g *replacement) dropSuperseded() (dropped, suspects []restatement, _ error
 	return dropped, slices.DeleteFunc(suspects, func(s restatement) bool { return isDropped[s.earlier] || isDropped[s.later] }), nil
 }
 
-// refuseSnapshots refuses to add up two deliveries if the later repeats most lines of the earlier, which would
-// double those rows, or with keys keep the ones that it has dropped.
+// refuseSnapshots refuses to add up two deliveries if the later restates the earlier, which would double
+// its rows, or with keys keep the ones that it has dropped.
 func (r *run) refuseSnapshots(ctx context.Context, suspects []restatement) error {
 	for _, s := range suspects[:min(len(suspects), fewRestatements)] {
 		earlier, later := r.catalog.listed[s.earlier], r.catalog.listed[s.later]
 		if earlier.InPlace != nil || later.InPlace != nil || !r.meansTheSame(s.earlier, s.later) {
 			continue
 		}
-		like, err := records.Compare(ctx, earlier.File, later.File)
+		like, err := r.likeness(ctx, r.job.Table, earlier, later)
 		if err != nil && !errors.Is(blame.Input(err), warehouse.ErrBadInput) { // a damaged file is for its commit to refuse
 			return err
 		}
-		if 2*like.Shared <= like.Lines || like.Gone == 0 && len(r.job.Table.Keys) > 0 {
+		// Without keys, one repeated row shows that rows carry no date, and so that the others have changed.
+		restates := 2*like.SharedRows > like.Rows || 2*like.SharedKeys > like.Rows && (like.ByKeys || like.SharedRows > 0)
+		if !restates || like.SharedKeys == like.Keys && len(r.job.Table.Keys) > 0 {
 			continue
 		}
 		if err := errors.Join(r.sumUp(ctx, earlier), r.sumUp(ctx, later)); err != nil {
 			return err
 		}
 		if earlier.sum.Content != later.sum.Content {
-			return refuse(ErrOutOfOrder, "", "%s repeats most rows of %s, so they look like snapshots, and replace would load both; set overlap to latest, or to add if they add up", s.later, s.earlier)
+			return refuse(ErrOutOfOrder, "", "%s repeats most rows or keys of %s, so they look like snapshots, and replace would load both; set overlap to latest, or to add if they add up", s.later, s.earlier)
 		}
 	}
 	return nil
+}
+
+func (r *run) likeness(ctx context.Context, table warehouse.Table, earlier, later *pending) (decode.Likeness, error) {
+	cfg := decode.Config{Table: table, Format: r.job.Format, MaxRecordBytes: r.job.Options.MaxRecordBytes, TempDir: r.scratch.dir}
+	return decode.Compare(ctx, cfg, earlier.File, later.File)
 }
 
 // refuseRollback refuses to replace a table with files that are all older than one it was loaded from, if the latest is new.

@@ -19,13 +19,17 @@ type feeder struct {
 	size int
 }
 
-func (f *feeder) feed(ctx context.Context, files []File) {
-	rename := newRenamer(f.Table)
-	cfg := records.Config{
-		Format: f.Format, MaxRecordBytes: cmp.Or(f.MaxRecordBytes, defaultMaxRecordBytes),
-		Known: binding.New(f.Table).Known(), Declared: f.firstList() > 0, TempDir: f.TempDir,
+func (c Config) reading() records.Config {
+	rename := newRenamer(c.Table)
+	return records.Config{
+		Format: c.Format, MaxRecordBytes: cmp.Or(c.MaxRecordBytes, defaultMaxRecordBytes),
+		Known: binding.New(c.Table).Known(), Declared: c.firstList() > 0, TempDir: c.TempDir,
 		RenameHeader: rename.header, RenameMember: rename.member,
 	}
+}
+
+func (f *feeder) feed(ctx context.Context, files []File) {
+	cfg := f.reading()
 	for i, file := range files {
 		if !f.take(ctx) {
 			return

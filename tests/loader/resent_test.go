@@ -3,6 +3,7 @@ package loader_test
 import (
 	"archive/tar"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -67,6 +68,44 @@ func TestKeyedSnapshotsPileUpUntilOneDropsARow(t *testing.T) {
 	require.EqualValues(t, 4, d.load("in").Inserted)
 	d.save("in/x_20260103.csv", "id,n\n1,1\n3,2\n4,1\n")
 	d.refused(d.files("in"), loader.ErrOutOfOrder, "x_20260103.csv", "overlap")
+}
+
+func TestSnapshotsAreRecognisedByTheirRows(t *testing.T) {
+	const large = 30_000 // more than are probed
+	id, n := []string{"id"}, warehouse.Column{Name: "n", Type: warehouse.Int64}
+	for name, c := range map[string]struct {
+		table          warehouse.Table
+		earlier, later string
+		addsUp         bool
+	}{
+		"a row is dropped":       {earlier: "range id, 1 n FROM range(9)", later: "1 n, range id FROM range(8)"},
+		"every keyed row moves":  {table: warehouse.Table{Keys: id}, earlier: "1 n, range id FROM range(9)", later: "2 n, range id FROM range(8)"},
+		"most rows move":         {earlier: "range id, 0 n FROM range(9)", later: "range id, range n FROM range(9)"},
+		"an ignored field moves": {table: warehouse.Table{Columns: []warehouse.Column{n}}, earlier: "1 x, range n FROM range(9)", later: "2 x, range n FROM range(9)"},
+		"the last key is gone":   {table: warehouse.Table{Keys: id}, earlier: fmt.Sprintf("range id FROM range(%d)", large), later: fmt.Sprintf("range id FROM range(%d)", large-1)},
+
+		"the keys are shuffled": {addsUp: true, table: warehouse.Table{Keys: id}, earlier: fmt.Sprintf("range id FROM range(%d)", large), later: fmt.Sprintf("range id FROM range(%d) ORDER BY id DESC", large)},
+		"each day has its rows": {addsUp: true, earlier: "range id, 1 AS day FROM range(9)", later: "range id, 2 AS day FROM range(8)"},
+		"the day is a key":      {addsUp: true, table: warehouse.Table{Keys: []string{"id", "day"}}, earlier: "range id, 1 AS day FROM range(9)", later: "range id, 2 AS day FROM range(8)"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			for _, ending := range []string{"csv", "parquet"} {
+				c.table.Name, c.table.Rule = "t", warehouse.Replace
+				d := newDesk(t, c.table)
+				d.query(fmt.Sprintf("COPY (SELECT %s) TO 'x_20260101.%s'; COPY (SELECT %s) TO 'x_20260102.%[2]s'", c.earlier, ending, c.later))
+				if c.addsUp {
+					require.Positive(t, d.load("x_*").Inserted)
+				} else {
+					d.refused(d.files("x_*"), loader.ErrOutOfOrder, "x_20260102", "overlap")
+				}
+			}
+		})
+	}
+
+	d := newDesk(t, warehouse.Table{Name: "t", Rule: warehouse.Replace})
+	d.save("x_20260101.json", `{"items": [{"n": 1}, {"n": 2}, {"n": 3}]}`)
+	d.save("x_20260102.json", `{"items": [{"n": 1}, {"n": 2}]}`)
+	d.refused(d.files("x_*"), loader.ErrOutOfOrder, "overlap")
 }
 
 func TestDeliveriesThatShareNoRowsAddUpUnderReplace(t *testing.T) {
