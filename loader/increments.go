@@ -156,6 +156,9 @@ func (r *run) compareQueue(ctx context.Context, queue []warehouse.Batch, l ledge
 	if err := r.recogniseResent(ctx, batches); err != nil {
 		return nil, err
 	}
+	if err := r.refuseRewritten(ctx, batches); err != nil {
+		return nil, err
+	}
 	return batches, unread
 }
 

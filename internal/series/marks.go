@@ -25,6 +25,8 @@ var (
 	correction  = regexp.MustCompile(`(?i)(^|[-_ /])(?:` + corrections + `)[-_ /]`)
 	ordinal     = regexp.MustCompile(`(?i)(\d)(?:st|nd|rd|th)([-_., ])`)
 	twelveHours = regexp.MustCompile(`(?i)(\d{8}|\d{4}[-_.]\d\d[-_.]\d\d|[-_. ]\d{4})[-_ T]+(?:at )?(\d\d?)(?:[-_.:]?(\d\d))??(?:[-_.:]?(\d\d))??[-_ ]?([ap])m([^a-z]|$)`)
+	byYear      = regexp.MustCompile(`(?i)(^|/)year=\d{4}/`)
+	lettered    = regexp.MustCompile(`(?i)(\d)[-_]?([a-e])((?:\.[a-z]+)*)$`)
 	word        = regexp.MustCompile(`\pL+`)
 	hash        = regexp.MustCompile(`(?i)[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-z]+`)
 	mixedHex    = regexp.MustCompile(`(?i)^[\da-f-]*(?:\d[a-f]+\d|[a-f]\d+[a-f]|[a-f].*-|-.*[a-f])[\da-f-]*$`)
@@ -40,19 +42,20 @@ func readName(id string) *name {
 	if marked {
 		n.takeRevision()
 	}
-	if !digits.MatchString(n.original) {
+	plain := numberMonth(n.original)
+	if !digits.MatchString(plain) {
 		return n
 	}
-	plain := n.original
 	if n.putAway {
 		plain = n.takeShelf(plain)
 	}
 	if marked {
 		plain = n.takeAddition(plain)
 	}
+	plain = n.takeLetter(plain)
 	plain = twelveHours.ReplaceAllStringFunc(ordinal.ReplaceAllString(plain, "$1$2"), toClock)
 	if dated := n.takeTag(word.ReplaceAllStringFunc(plain, n.takeWord)); dated != plain {
-		if n.key, n.fields = parse(dated); slices.ContainsFunc(n.fields, field.isDate) {
+		if n.key, n.fields = parse(dated); n.isDated() || byYear.MatchString(dated) {
 			return n
 		}
 	}
@@ -150,6 +153,23 @@ func (n *name) takeAddition(id string) string {
 	return strings.Replace(id, m[0], m[1]+m[3]+m[4]+m[6], 1)
 }
 
+// takeLetter does the same for the a or b after a date.
+func (n *name) takeLetter(id string) string {
+	m := lettered.FindStringSubmatch(id)
+	if m == nil {
+		return id
+	}
+	rest := strings.TrimSuffix(id, m[0]) + m[1] + m[3]
+	if _, fields := parse(rest); len(fields) == 0 || !fields[len(fields)-1].isDate() || mixedHex.MatchString(lastRun(strings.TrimSuffix(id, m[3]))) {
+		return id
+	}
+	n.addition += strings.ToLower(m[2])
+	return rest
+}
+
+// lastRun returns the letters and digits at the end of a text.
+func lastRun(text string) string { return text[strings.LastIndexAny(text, "-_. /")+1:] }
+
 func toClock(text string) string {
 	m := twelveHours.FindStringSubmatch(text)
 	var hms [3]int
@@ -190,7 +210,7 @@ func (n *name) takeTag(id string) string {
 		if _, own := parse(text); len(text) < 7 || !mixedHex.MatchString(text) || len(text) < 10 && slices.ContainsFunc(own, field.isDate) {
 			continue
 		}
-		if hasDate(dir + base[:at[0]]) {
+		if hasDate(dir+base[:at[0]]) || byYear.MatchString(dir) {
 			n.tag, base = text+n.tag, base[:at[0]]+"*"+base[at[1]:]
 		}
 	}

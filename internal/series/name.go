@@ -27,7 +27,9 @@ func isArchive(folder string) bool {
 
 // Home returns an id as it was before its file was put away or compressed.
 func Home(id string) string {
-	id = packed.ReplaceAllString(id, "/")
+	if strings.Contains(path.Dir(id), ".") {
+		id = packed.ReplaceAllString(id, "/")
+	}
 	elements := strings.Split(suffix.ReplaceAllString(compression.ReplaceAllString(id, ""), ""), "/")
 	base := elements[len(elements)-1]
 	return strings.Join(append(slices.DeleteFunc(elements[:len(elements)-1], isArchive), base), "/")

@@ -40,6 +40,7 @@ type field struct {
 	role   role
 	isYear bool
 	spare  bool // a short number right after a date, which others of the series may lack
+	named  bool // it starts with a month that the name spells out
 	season int  // the day of the year, roughly, if it may be a week or a month
 }
 
@@ -82,7 +83,7 @@ func parse(id string) (key string, fields []field) {
 			if f.isYear = year.MatchString(f.digits); shortYear.MatchString(f.digits) && (word == "fy" || word == "" && lastWord == "q") {
 				f.role, f.isYear = moment, true
 			}
-			f.season = seasonOf(word, tokens)
+			f.season, f.named = seasonOf(word, tokens), word == namedMonth
 			followsDate := len(fields) > 0 && fields[len(fields)-1].isFullDate() && strings.HasSuffix(pattern.String(), "#")
 			f.spare = followsDate && len(f.digits) <= 3 && len(tokens) == 2 && tokens[1] == "."
 		default:

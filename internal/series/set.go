@@ -119,6 +119,12 @@ func (s *Set) IsDated(id string) bool {
 	return n.isDated()
 }
 
+// IsTagged reports whether an id has a hash or UUID after its date.
+func (s *Set) IsTagged(id string) bool {
+	n, _ := s.add(id)
+	return n.tag != ""
+}
+
 // Delivery returns what an id shares with the files of any series that were sent for the same moment,
 // and were sent again as often. It is the same for all ids whose names tell no moment.
 func (s *Set) Delivery(id string) string {

@@ -17,7 +17,7 @@ func (g *group) weigh(prefer Reading) *group {
 		g.weighColumn(i)
 	}
 	if !slices.ContainsFunc(g.columns, func(c column) bool { return c.isDate || c.isYear }) {
-		g.weighSeasons(0)
+		g.weighSeasons(g.firstVarying())
 	}
 	if slices.ContainsFunc(g.names, (*name).hasSpare) {
 		g.columns = append(g.columns, column{role: part})
@@ -31,6 +31,16 @@ func (g *group) weigh(prefer Reading) *group {
 		}
 	}
 	return g
+}
+
+// firstVarying passes over the numbers that all names share, such as those of the folders above.
+func (g *group) firstVarying() int {
+	for i := range g.columns {
+		if slices.ContainsFunc(g.names, func(n *name) bool { return g.field(n, i).digits != g.field(g.names[0], i).digits }) {
+			return i
+		}
+	}
+	return 0
 }
 
 func (g *group) weighColumn(i int) {

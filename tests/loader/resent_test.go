@@ -18,6 +18,7 @@ import (
 func TestTheLaterNameWinsInEitherOrderOfArrival(t *testing.T) {
 	for earlier, later := range map[string]string{
 		"x_1231.csv": "x_0101.csv", "x_20260101_late.csv": "x-20260102.csv", "2026-01-01_v2/x.csv": "2026-01-02/x.csv", "x_20260101_2.csv": "x_20260102.csv",
+		"x_Dec25.csv": "x_Jan26.csv", "x_january.csv": "x_february.csv", "x_20260101b.csv": "x_20260102.csv",
 	} {
 		for _, order := range [][2]string{{earlier, later}, {later, earlier}} {
 			d := newDesk(t, warehouse.Table{Name: "t", Keys: []string{"id"}})
@@ -41,6 +42,30 @@ func TestACorrectionOfAFileWithoutANumber(t *testing.T) {
 	d.table = warehouse.Table{Name: "periods", Rule: warehouse.ReplacePeriods, Grain: warehouse.Daily("day")}
 	d.load("in")
 	require.Equal(t, "2", d.query("SELECT n FROM periods"))
+}
+
+func TestARewrittenPartitionIsNotAppended(t *testing.T) {
+	for _, pattern := range []string{"in/dt=2026-01-0%d/part-00000-%s.c000.csv", "in/year=2026/month=1/day=%d/part-00000-%s-c000.csv", "in/x_2026010%d_%s.csv"} {
+		name := func(day, write int) string {
+			return fmt.Sprintf(pattern, day, fmt.Sprintf("0e5c1b9%d-7d42-4c1e-9f30-5a6b7c8d9e0f", (3*day+write)%10))
+		}
+		d := newDesk(t, appended())
+		d.save(name(1, 0), "n\n1\n")
+		d.save(name(2, 0), "n\n2\n")
+		d.load("in")
+		d.save(name(2, 1), "n\n3\n") // beside the first, so it adds
+		d.load("in")
+		require.NoError(t, os.Remove(name(1, 0)))
+		d.save(name(1, 1), "n\n1\n4\n")
+		d.refused(d.files("in"), loader.ErrAlreadyAppended, name(1, 0), name(1, 1), "allow_reappend")
+
+		require.NoError(t, os.RemoveAll("in"))
+		d.save(name(3, 0), "n\n5\n") // the rest is archived
+		d.load("in")
+		d.save(name(3, 1), "n\n6\n")
+		d.load(name(3, 1)) // the first is still there, though not listed
+		require.Equal(t, "1 2 3 5 6", d.query("SELECT n FROM t ORDER BY n"))
+	}
 }
 
 func TestSnapshotsThatPileUpUnderReplace(t *testing.T) {
