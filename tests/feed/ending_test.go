@@ -1,8 +1,10 @@
 package feed_test
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -10,6 +12,8 @@ import (
 	"testing/synctest"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
 	"github.com/lading-go/lading/feed"
 	"github.com/lading-go/lading/secret"
@@ -125,6 +129,59 @@ func TestTheLastRecordsValueMayBeAnInclusiveBound(t *testing.T) {
 	assert.Equal(t, []string{record(7), record(8)}, s.load())
 	times = append(times, 7, 7, 7, 7, 7)
 	assert.ErrorContains(t, s.run().err, "loops", "a full page of one value may hide more")
+}
+
+// afterValue serves the records whose value is greater than the one asked for, four to a page.
+func afterValue(field string, values *[]int) (_ feed.API, _ http.HandlerFunc, all func() []string) {
+	all = func() (records []string) {
+		for i, value := range *values {
+			records = append(records, fmt.Sprintf(`{"n":%d,%q:%d}`, i, field, value))
+		}
+		return records
+	}
+	return parsed(site + "cursor: query.after\nnext: '[-1]." + field + "'"), func(w http.ResponseWriter, r *http.Request) {
+		first, _ := slices.BinarySearch(*values, queryNumber(r, "after")+1)
+		fmt.Fprint(w, "["+strings.Join(all()[first:min(first+4, len(*values))], ",")+"]")
+	}, all
+}
+
+func TestAnExclusiveBoundHidesNoRecordsOfEqualValue(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		var whole, values []int
+		for value, count := range rapid.SliceOfN(rapid.IntRange(1, 3), 1, 12).Draw(r, "records of each value") {
+			whole = append(whole, slices.Repeat([]int{value + 1}, count)...)
+		}
+		api, serve, all := afterValue("at", &values)
+		api.Limits.Budget = rapid.SampledFrom([]int{0, 2, 3}).Draw(r, "budget")
+		s := newStream(t, api, serve)
+		var loaded []string
+		for len(values) < len(whole) {
+			values = whole[:rapid.IntRange(len(values)+1, len(whole)).Draw(r, "records so far")]
+			for paused := true; paused; {
+				out := s.run()
+				if _, paused = errors.AsType[*warehouse.PausedError](out.err); !paused {
+					require.NoError(r, out.err)
+				}
+				loaded = append(loaded, out.lines...)
+			}
+			require.Equal(r, all(), loaded)
+		}
+		s.idle()
+	})
+}
+
+func TestAnExclusiveBoundIsAskedTwiceOnlyWhereValuesMayBeEqual(t *testing.T) {
+	values := idRange(1, 6)
+	api, serve, all := afterValue("order_id", &values)
+	s := newStream(t, api, serve)
+	assert.Equal(t, all(), s.load())
+	assert.Equal(t, []string{"", "4", "6"}, s.asked("after"))
+
+	values = []int{1, 1, 2, 3, 3, 4}
+	assert.Equal(t, all(), newStream(t, api, serve).load())
+
+	values = []int{1, 2, 2, 2, 2, 2, 3}
+	assert.ErrorIs(t, newStream(t, api, serve).run().err, feed.ErrShort)
 }
 
 func TestErrorsWithinAGoodReply(t *testing.T) {

@@ -78,6 +78,29 @@ func TestAReplacingWalkKeepsItsPlaceInAListThatShifts(t *testing.T) {
 	})
 }
 
+func TestAKeyedWalkMissesNothingHoweverFarTheListShiftsDuringAPause(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		ids, shift, countdown := idRange(1, 14), rapid.IntRange(-6, 6).Draw(r, "shift"), rapid.IntRange(2, 6).Draw(r, "request")
+		api := parsed(site + "mode: full\nrecords: items\ntrust_paging: true\n" + rapid.SampledFrom(countingWays).Draw(r, "paging"))
+		s := under(t, warehouse.Upsert, api, func(w http.ResponseWriter, req *http.Request) {
+			if countdown--; countdown == 0 {
+				refuse(429, "9999")(w, req)
+			} else {
+				totalled(&ids, nil)(w, req)
+			}
+		})
+		s.reading.Table.Keys = []string{"id"}
+		first := s.run()
+		require.ErrorAs(r, first.err, new(*warehouse.PausedError))
+		stayed := ids[max(-shift, 0):]
+		ids, s.requests = slices.Concat(idRange(101, 100+shift), stayed), nil
+		require.Subset(r, append(first.lines, s.load()...), rowsOf(stayed...))
+		if shift >= -1 {
+			require.LessOrEqual(r, len(s.requests), len(ids)/2+2, "the walk went on from its place")
+		}
+	})
+}
+
 func TestAnEditInPlaceIsNoShift(t *testing.T) {
 	var fetches int
 	api := listAPI()

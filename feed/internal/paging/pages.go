@@ -154,7 +154,12 @@ func (w *walk) next(ctx context.Context) (pages []newPage, more bool, err error)
 	if err != nil {
 		return nil, false, err
 	}
+	leftOut, err := w.leftOut(ctx, p)
+	if err != nil {
+		return nil, false, err
+	}
 	next = w.passEdge(&mark, &p, next)
+	p.Records = append(leftOut, p.Records...)
 	next, more, err = w.advance(&mark, p, next)
 	if errors.Is(err, errLoop) {
 		w.mark.Trail = mark.Trail // which lets a later run see the loop too
@@ -167,6 +172,7 @@ func (w *walk) next(ctx context.Context) (pages []newPage, more bool, err error)
 		return nil, false, err
 	}
 	var fresh, untimed [][]byte
+	unfinished := mark
 	if w.Since.Field.IsSet() {
 		fresh, untimed, mark, err = w.takeTimedPage(mark, p.Page, next, more)
 	} else {
@@ -188,9 +194,13 @@ func (w *walk) next(ctx context.Context) (pages []newPage, more bool, err error)
 		w.slips, w.Since.OldestFirst, more = slipWatch{}, true, true
 		w.moveToStart(mark)
 	}
+	if !more && unfinished.Lost != "" && !unfinished.Restarted {
+		w.moveToStart(unfinished)
+		w.mark.Restarted, more = true, true
+	}
 	if !more {
 		w.mark = *cmp.Or(w.atRest, &w.mark)
-		w.mark.Job, w.mark.Tally, w.mark.Restarted = job{}, tally{}, false
+		w.mark.Job, w.mark.Tally, w.mark.Restarted, w.mark.Lost = job{}, tally{}, false, ""
 	}
 	return pages, more, nil
 }

@@ -1,6 +1,7 @@
 package paging
 
 import (
+	"cmp"
 	"errors"
 	"regexp"
 	"slices"
@@ -11,8 +12,8 @@ import (
 
 // When a list loses a record that a pass has read, every later one slips back by a place, and a position
 // that counts then misses one. So after a pause, or when the total has fallen, the pass goes back a page,
-// and goes on after the last record read. If that is not there, a table with keys absorbs the repeats. Held
-// pages must have none, so the record is sought further on.
+// and goes on after the last record read. If that is not there, it is sought further on. A table with keys absorbs
+// the repeats on the way, and held pages must have none. If it never comes, the pass starts again.
 
 // maxSought is how many pages further on the last record read may have been pushed.
 const maxSought = 20
@@ -40,16 +41,21 @@ type seam struct {
 	Sought int `json:"sought,omitzero"`
 }
 
-// stepBack moves the bookmark to the page before, once for each position, if the budget has room for that at every level.
+// stepBack moves the bookmark to the page before, once for each position.
 func (w *walk) stepBack() bool {
 	m, s := &w.mark, w.mark.Seam
-	if budget := w.run.Limits.Budget; s.Last == "" || s.Sought > 0 || w.steppedFrom == m.At || budget > 0 && budget < 2*w.run.levels {
+	if s.Last == "" || s.Sought > 0 || w.steppedFrom == m.At || !w.mayAskTwice() {
 		return false
 	}
 	w.steppedFrom, w.visited, w.again = m.At, visited{}, true
 	m.At, m.Tally.Records, m.Trail, m.Streak, m.Watermark.Last = s.At, s.Passed, nil, streak{}, Point{}
 	m.Seam.Sought = 1
 	return true
+}
+
+// mayAskTwice reports whether the budget has room for two requests at every level.
+func (w *walk) mayAskTwice() bool {
+	return w.run.Limits.Budget == 0 || w.run.Limits.Budget >= 2*w.run.levels
 }
 
 // hasShrunk tells a list that has lost records from a total that counts those that remain.
@@ -68,13 +74,18 @@ func (w *walk) passSeam(mark *position, p reply, next string, more bool) (page.P
 			p.Records = nil
 		case i >= 0:
 			p.Records = whole[i+1:]
-		case old.Sought == 0 || !w.run.holds():
+		case old.Sought == 0:
+		case !w.run.holds():
+			mark.Lost = cmp.Or(mark.Lost, old.Key, old.Last)
 		case !more || old.Sought > maxSought:
 			return p.Page, blame.Tag(errShifted, errStartAgain)
 		default:
 			mark.Seam.Sought++
 			return page.Page{}, nil
 		}
+	}
+	if mark.Lost != "" && w.has(p.Page, mark.Lost) {
+		mark.Lost = ""
 	}
 	switch {
 	case !more || !w.Pager.counts(next) || !w.endIsFinal() || !w.run.repeatsOK || w.Export != nil:
@@ -85,6 +96,14 @@ func (w *walk) passSeam(mark *position, p reply, next string, more bool) (page.P
 		}
 	}
 	return p.Page, nil
+}
+
+// has reports whether a page has the record whose keys or content have a fingerprint.
+func (w *walk) has(p page.Page, wanted string) bool {
+	paths := w.keyPaths()
+	return slices.ContainsFunc(p.Records, func(record []byte) bool {
+		return fingerprint(keyOf(p, record, paths)) == wanted || fingerprint(p.Canonical(record)) == wanted
+	})
 }
 
 // lastKey fingerprints the keys of a page's last record, if it has them.
