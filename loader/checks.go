@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/lading-go/lading/internal/blame"
-	"github.com/lading-go/lading/internal/names"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -170,54 +170,33 @@ func (r *run) failChecks(failures ...string) error {
 	return blame.Plain(fmt.Errorf("%w: table %s: %s", ErrCheckFailed, r.job.Table.Name, strings.Join(failures, "; ")))
 }
 
-func (r *run) profile(ctx context.Context, checks Checks) (warehouse.Profile, error) {
+func (r *run) profile(ctx context.Context, checks Checks) (none warehouse.Profile, err error) {
 	if !r.target.Exists {
-		return warehouse.Profile{}, nil
+		return none, nil
 	}
-	req, err := r.profileRequest(checks)
-	if err != nil {
-		return warehouse.Profile{}, err
-	}
-	return r.count(ctx, req)
-}
-
-func (r *run) count(ctx context.Context, req warehouse.ProfileRequest) (profile warehouse.Profile, err error) {
-	err = r.call(ctx, StepCheck, func(ctx context.Context) (err error) {
-		profile, err = r.wh.(warehouse.Profiler).Profile(ctx, req)
-		return err
-	})
-	return profile, err
-}
-
-func (r *run) profileRequest(checks Checks) (req warehouse.ProfileRequest, err error) {
 	table := warehouse.Table{Name: r.job.Table.Name, Keys: r.job.Table.Keys, Grain: r.job.Table.Grain, Columns: storedColumns(r.target, true)}
+	req := warehouse.ProfileRequest{Keys: checks.UniqueKeys}
 	if req.Table, err = table.Resolve(); err != nil {
-		return req, err
+		return none, err
 	}
 	if checks.DaysBack > 0 && table.Grain.Column != "" {
 		checks.From = time.Now().AddDate(0, 0, -checks.DaysBack)
 	}
-	if req.Keys = checks.UniqueKeys; !checks.From.IsZero() {
+	if !checks.From.IsZero() {
 		req.From = table.Grain.Unit.Start(checks.From)
 	}
 	if !checks.To.IsZero() {
 		req.To = table.Grain.Unit.Next(checks.To)
 	}
-	if checks.Flag == "" {
-		return req, nil
-	}
-	var flags []string
-	for _, column := range table.Columns {
-		if column.Type == warehouse.Bool {
-			flags = append(flags, column.Name)
+	if checks.Flag != "" {
+		table.Columns = slices.DeleteFunc(table.Columns, func(c warehouse.Column) bool { return c.Type != warehouse.Bool })
+		flag, found := findColumn(table, checks.Flag)
+		if !found {
+			return none, fmt.Errorf("%w: flag %q is not a bool column of %s", warehouse.ErrInvalidSpec, checks.Flag, table.Name)
 		}
+		req.Flag = flag.Name
 	}
-	i := names.Find(flags, checks.Flag)
-	if i < 0 {
-		return req, fmt.Errorf("%w: flag %q is not a bool column of %s", warehouse.ErrInvalidSpec, checks.Flag, table.Name)
-	}
-	req.Flag = flags[i]
-	return req, nil
+	return fetch(ctx, r, StepCheck, r.wh.(warehouse.Profiler).Profile, req)
 }
 
 func (c Checks) judge(p warehouse.Profile, unit warehouse.Unit) (report CheckReport, failures []string) {

@@ -49,7 +49,7 @@ func (r *run) staleness(ctx context.Context) (failure string, err error) {
 	if req.Table, err = stored.Resolve(); err != nil {
 		return "", err
 	}
-	profile, err := r.count(ctx, req)
+	profile, err := fetch(ctx, r, StepCheck, r.wh.(warehouse.Profiler).Profile, req)
 	switch tomorrow := time.Now().AddDate(0, 0, 1); {
 	case profile.Rows == 0:
 		return fmt.Sprintf("the newest %s is older than the max_age of %s", column.Name, age), err

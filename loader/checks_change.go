@@ -69,11 +69,7 @@ func goodRows(c warehouse.Commit) int64 { return c.Read - c.Rejected - c.Filtere
 // eachLoad goes back through the loads that nothing has taken back, for as long as more returns true.
 func (r *run) eachLoad(ctx context.Context, stream string, more func(warehouse.Commit) bool) error {
 	for req := (warehouse.HistoryRequest{Table: r.job.Table.Name, Stream: stream, Limit: 200}); ; {
-		var commits []warehouse.Commit
-		err := r.call(ctx, StepCheck, func(ctx context.Context) (err error) {
-			commits, err = r.wh.(warehouse.Historian).Commits(ctx, req)
-			return err
-		})
+		commits, err := fetch(ctx, r, StepCheck, r.wh.(warehouse.Historian).Commits, req)
 		for _, commit := range commits {
 			req.Before = commit.Number
 			stands := commit.Repair == "" && commit.UndoneBy == 0

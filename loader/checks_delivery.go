@@ -86,10 +86,7 @@ func (c *commit) countLanded(ctx context.Context) (tests []valueCheck, found []w
 	for _, test := range tests {
 		req.Tests = append(req.Tests, test.ValueTest)
 	}
-	err = c.run.call(ctx, StepCheck, func(ctx context.Context) (err error) {
-		found, err = c.run.wh.(warehouse.Inspector).Inspect(ctx, req)
-		return err
-	})
+	found, err = fetch(ctx, c.run, StepCheck, c.run.wh.(warehouse.Inspector).Inspect, req)
 	return tests, found, err
 }
 

@@ -72,11 +72,7 @@ func (v *valueCheck) resolve(table warehouse.Table) error {
 }
 
 func findColumn(table warehouse.Table, name string) (warehouse.Column, bool) {
-	known := make([]string, len(table.Columns))
-	for i, c := range table.Columns {
-		known[i] = c.Name
-	}
-	if i := names.Find(known, name); i >= 0 {
+	if i := names.Find(columnNames(table.Columns), name); i >= 0 {
 		return table.Columns[i], true
 	}
 	return warehouse.Column{}, false

@@ -226,14 +226,8 @@ func (r *run) checkCompanionNames(ctx context.Context) error {
 			continue
 		}
 		stored, err := r.describeCompanion(ctx, child.Name)
-		if err != nil {
-			return err
-		}
-		if stored.Exists {
-			err = r.call(ctx, StepState, func(ctx context.Context) (err error) {
-				stored, err = r.wh.Describe(ctx, warehouse.DescribeRequest{Table: child.Name, Comment: true})
-				return err
-			})
+		if err == nil && stored.Exists {
+			stored, err = fetch(ctx, r, StepState, r.wh.Describe, warehouse.DescribeRequest{Table: child.Name, Comment: true})
 		}
 		if err != nil {
 			return err

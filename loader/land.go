@@ -55,12 +55,9 @@ func (c *commit) stage(ctx context.Context, produce func(context.Context, func(w
 		}
 		slot := &warehouse.Staged{}
 		slots = append(slots, slot)
-		uploads.Go(func() error {
+		uploads.Go(func() (err error) {
 			defer os.Remove(part.Path)
-			err := c.run.call(ctx, StepStage, func(ctx context.Context) (err error) {
-				*slot, err = c.run.wh.Stage(ctx, warehouse.StageRequest{Work: c.req.Work, Part: part})
-				return err
-			})
+			*slot, err = fetch(ctx, c.run, StepStage, c.run.wh.Stage, warehouse.StageRequest{Work: c.req.Work, Part: part})
 			if slot.Rows = part.Rows; err != nil {
 				cancel(err)
 			}

@@ -146,13 +146,9 @@ func (r repair) commit(ctx context.Context, c *commit) error {
 }
 
 // readAll returns all entries of one kind from the table's history.
-func readAll[T any](ctx context.Context, r *run, read func(context.Context, warehouse.HistoryRequest) ([]T, error), req warehouse.HistoryRequest) (all []T, err error) {
+func readAll[T any](ctx context.Context, r *run, read func(context.Context, warehouse.HistoryRequest) ([]T, error), req warehouse.HistoryRequest) ([]T, error) {
 	req.Table, req.Limit = r.job.Table.Name, math.MaxInt32
-	err = r.call(ctx, StepState, func(ctx context.Context) (err error) {
-		all, err = read(ctx, req)
-		return err
-	})
-	return all, err
+	return fetch(ctx, r, StepState, read, req)
 }
 
 // commitsFrom returns the table's commits from a number up to the run's state, newest first.

@@ -28,6 +28,15 @@ func (r *run) call(ctx context.Context, step Step, try func(context.Context) err
 	})
 }
 
+// fetch is call for a method that has a reply.
+func fetch[Request, Reply any](ctx context.Context, r *run, step Step, method func(context.Context, Request) (Reply, error), req Request) (reply Reply, err error) {
+	err = r.call(ctx, step, func(ctx context.Context) (err error) {
+		reply, err = method(ctx, req)
+		return err
+	})
+	return reply, err
+}
+
 // waits paces the attempts at one call.
 type waits struct {
 	run     *run

@@ -197,15 +197,11 @@ func (r *run) describe(ctx context.Context) (err error) {
 	return err
 }
 
-func (r *run) describeTable(ctx context.Context, name string) (stored warehouse.Description, err error) {
+func (r *run) describeTable(ctx context.Context, name string) (warehouse.Description, error) {
 	if r.rehearsal != nil {
 		r.rehearsal.described = append(r.rehearsal.described, name)
 	}
-	err = r.call(ctx, StepState, func(ctx context.Context) (err error) {
-		stored, err = r.wh.Describe(ctx, warehouse.DescribeRequest{Table: name, Comment: hasDescription(r.job.Table, name)})
-		return err
-	})
-	return stored, err
+	return fetch(ctx, r, StepState, r.wh.Describe, warehouse.DescribeRequest{Table: name, Comment: hasDescription(r.job.Table, name)})
 }
 
 // readState reads until the head and the commits agree, since a warehouse may briefly show a

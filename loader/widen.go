@@ -168,16 +168,11 @@ func (c *commit) checkTypes(ctx context.Context) error {
 }
 
 // orderOf returns the names of a table's columns in the order in which they came.
-func (d definition) orderOf(stored warehouse.Description, planned warehouse.Table) (order []string) {
+func (d definition) orderOf(stored warehouse.Description, planned warehouse.Table) []string {
 	if !stored.Exists {
-		for _, column := range planned.TargetColumns() {
-			order = append(order, column.Name)
-		}
+		return columnNames(planned.TargetColumns())
 	}
-	for _, column := range d.inOrder(stored).Columns {
-		order = append(order, column.Name)
-	}
-	return order
+	return columnNames(storedColumns(d.inOrder(stored), true))
 }
 
 // inOrder puts a table's columns in that order, by which a file with no header fills them.
