@@ -9,7 +9,6 @@ import (
 	"os"
 
 	"github.com/lading-go/lading/internal/decode"
-	"github.com/lading-go/lading/internal/parts"
 	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -39,14 +38,18 @@ func dryRun(ctx context.Context, job Job, name string, work func(context.Context
 func Plan(ctx context.Context, planner warehouse.Planner, job Job) (script string, err error) {
 	_, err = dryRun(ctx, job, "plan", func(ctx context.Context, c *commit) error {
 		var req warehouse.PlanRequest
-		emit := func(part warehouse.Part) error {
+		w, err := c.newPartWriter(func(part warehouse.Part) error {
 			req.Parts = append(req.Parts, part)
 			return os.Remove(part.Path)
+		})
+		if err != nil {
+			return err
 		}
+		defer w.Close()
 		if c.in.inPlace {
-			req.InPlace, err = c.planInPlace(ctx, planner, emit)
+			req.InPlace, err = c.planInPlace(ctx, planner, w)
 		} else {
-			err = c.encode(ctx, emit)
+			err = c.encode(ctx, w)
 		}
 		if err != nil {
 			return err
@@ -69,11 +72,12 @@ func Plan(ctx context.Context, planner warehouse.Planner, job Job) (script strin
 func Validate(ctx context.Context, job Job, report func(warehouse.RowError)) (Result, error) {
 	var overLimit, refusal error
 	result, err := dryRun(ctx, job, "validate", func(ctx context.Context, c *commit) error {
-		schema, err := parts.NewSchema(c.req.Work, c.job.Options.Codec.parquet())
+		w, err := c.newPartWriter(func(part warehouse.Part) error { return os.Remove(part.Path) })
 		if err != nil {
 			return err
 		}
-		encoding := c.encoding(schema, func(file decode.FileReport) error {
+		defer w.Close()
+		encoding := c.encoding(w.schema, func(file decode.FileReport) error {
 			if file.Clash[0] != 0 && refusal == nil {
 				c.unlined[file.Index] = file.Unlined
 				refusal = c.explain(&warehouse.RowFinding{Kind: warehouse.FoundClash, Row: file.Clash[0], Other: file.Clash[1]})
@@ -85,22 +89,18 @@ func Validate(ctx context.Context, job Job, report func(warehouse.RowError)) (Re
 			if report != nil {
 				report(*row)
 			}
-			if err := c.reject(row, 1); overLimit == nil {
-				overLimit = err
-			}
+			overLimit = cmp.Or(overLimit, c.reject(row, 1))
 			return nil
 		}
 		err = c.decode(ctx, encoding)
-		if overLimit == nil {
-			overLimit = c.checkRejectShare()
-		}
+		overLimit = cmp.Or(overLimit, c.checkRejectShare())
 		c.report.result.Counts = c.report.result.Plus(warehouse.Counts{Read: c.req.Rows + c.req.Rejected + c.req.Filtered, Filtered: c.req.Filtered, Rejected: c.req.Rejected, Unchanged: c.req.Rows})
 		c.done()
 		c.job.Table = c.req.Table // as the next commit would find it
 		if err != nil {
 			return err
 		}
-		return cmp.Or(c.checkEmpty(), c.checkFiles(ctx))
+		return cmp.Or(c.checkEmpty(), c.checkFiles(ctx, w))
 	})
 	if err != nil {
 		return result, err
@@ -109,13 +109,9 @@ func Validate(ctx context.Context, job Job, report func(warehouse.RowError)) (Re
 }
 
 // checkFiles makes the checks among a commit's files that need no warehouse.
-func (c *commit) checkFiles(ctx context.Context) error {
-	w, err := c.newPartWriter(func(part warehouse.Part) error { return os.Remove(part.Path) })
-	if err != nil {
-		return err
-	}
-	defer w.Close()
-	if err = c.settlePeriods(ctx, w); err == nil && c.checkCopies() != nil {
+func (c *commit) checkFiles(ctx context.Context, w *partWriter) error {
+	err := c.settlePeriods(ctx, w)
+	if err == nil && c.checkCopies() != nil {
 		_, err = c.run.screen(ctx, c.in)
 	}
 	for _, f := range c.pendings {

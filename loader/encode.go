@@ -69,12 +69,7 @@ func (c *commit) checkEmpty() error {
 }
 
 // encode turns the commit's files into parts.
-func (c *commit) encode(ctx context.Context, emit func(warehouse.Part) error) error {
-	w, err := c.newPartWriter(emit)
-	if err != nil {
-		return err
-	}
-	defer w.Close()
+func (c *commit) encode(ctx context.Context, w *partWriter) error {
 	encoding := c.encoding(w.schema, func(report decode.FileReport) error {
 		if err := c.fileRead(ctx, report); err != nil {
 			return err

@@ -12,7 +12,7 @@ import (
 )
 
 // loadInPlace has the warehouse read the files, and writes only the bookkeeping as parts.
-func (c *commit) loadInPlace(ctx context.Context, emit func(warehouse.Part) error) error {
+func (c *commit) loadInPlace(ctx context.Context, w *partWriter) error {
 	adapter, ok := c.run.wh.(warehouse.InPlaceLoader)
 	if !ok {
 		return fmt.Errorf("%w: this warehouse cannot read %s in place", warehouse.ErrInvalidSpec, c.files[0].InPlace.Location())
@@ -31,19 +31,13 @@ func (c *commit) loadInPlace(ctx context.Context, emit func(warehouse.Part) erro
 	if err := c.dropErased(ctx, &landed); err != nil {
 		return err
 	}
-	return c.recordLanded(ctx, landed, emit)
+	return c.recordLanded(ctx, landed, w)
 }
 
-func (c *commit) recordLanded(ctx context.Context, landed warehouse.InPlaceLanded, emit func(warehouse.Part) error) error {
+func (c *commit) recordLanded(ctx context.Context, landed warehouse.InPlaceLanded, w *partWriter) error {
 	c.req.Rows, c.req.Days, c.req.Absent = landed.Rows, landed.Days, landed.Absent
 	maps.Copy(c.fileDays, landed.FileDays)
 	c.guardVersions(landed.CutVersions)
-
-	w, err := c.newPartWriter(emit)
-	if err != nil {
-		return err
-	}
-	defer w.Close()
 	index := 0
 	for _, b := range c.in.batches {
 		for _, f := range b.files {
@@ -106,7 +100,7 @@ func (c *commit) inPlaceRequest() warehouse.InPlaceRequest {
 
 // planInPlace returns the statements of an in-place load. Only the warehouse could count its rows, so
 // the plan is that of one row in each file.
-func (c *commit) planInPlace(ctx context.Context, planner warehouse.Planner, emit func(warehouse.Part) error) ([]string, error) {
+func (c *commit) planInPlace(ctx context.Context, planner warehouse.Planner, w *partWriter) ([]string, error) {
 	adapter, ok := planner.(warehouse.InPlacePlanner)
 	if !ok {
 		return nil, fmt.Errorf("%w: this warehouse cannot plan to read %s in place", warehouse.ErrInvalidSpec, c.files[0].InPlace.Location())
@@ -119,5 +113,5 @@ func (c *commit) planInPlace(ctx context.Context, planner warehouse.Planner, emi
 	for _, file := range c.files {
 		landed.Files[file.ID] = warehouse.FileOutcome{Rows: -1}
 	}
-	return statements, c.recordLanded(ctx, landed, emit)
+	return statements, c.recordLanded(ctx, landed, w)
 }

@@ -20,7 +20,7 @@ func (c *commit) land(ctx context.Context) error {
 	return c.landWith(ctx, produce)
 }
 
-func (c *commit) landWith(ctx context.Context, produce func(context.Context, func(warehouse.Part) error) error) error {
+func (c *commit) landWith(ctx context.Context, produce func(context.Context, *partWriter) error) error {
 	staged, err := c.stage(ctx, produce)
 	if err != nil || len(staged) == 0 {
 		return err
@@ -41,7 +41,7 @@ func (c *commit) landWith(ctx context.Context, produce func(context.Context, fun
 
 // stage uploads parts while produce writes the next. When all uploads are busy produce has to wait,
 // which bounds the temporary disk.
-func (c *commit) stage(ctx context.Context, produce func(context.Context, func(warehouse.Part) error) error) ([]warehouse.Staged, error) {
+func (c *commit) stage(ctx context.Context, produce func(context.Context, *partWriter) error) ([]warehouse.Staged, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	var (
@@ -49,7 +49,7 @@ func (c *commit) stage(ctx context.Context, produce func(context.Context, func(w
 		slots   []*warehouse.Staged
 	)
 	uploads.SetLimit(c.job.Options.Uploads)
-	err := produce(ctx, func(part warehouse.Part) error {
+	w, err := c.newPartWriter(func(part warehouse.Part) error {
 		if err := c.prepareLanding(ctx); err != nil {
 			return err
 		}
@@ -66,6 +66,10 @@ func (c *commit) stage(ctx context.Context, produce func(context.Context, func(w
 		return ctx.Err()
 	})
 	if err != nil {
+		return nil, err
+	}
+	defer w.Close()
+	if err = produce(ctx, w); err != nil {
 		cancel(err)
 	}
 	if err = cmp.Or(uploads.Wait(), err); err != nil {

@@ -53,15 +53,8 @@ func (r repair) erase(ctx context.Context, c *commit, wanted erasedKeys) error {
 		return err
 	}
 	defer c.clean(ctx)
-	err = c.landWith(ctx, func(_ context.Context, emit func(warehouse.Part) error) error {
-		w, err := c.newPartWriter(emit)
-		if err != nil {
-			return err
-		}
-		defer w.Close()
-		return c.pick(w, slices.Concat(wanted.stored, digestsOf(rejects)))
-	})
-	if err != nil {
+	digests := slices.Concat(wanted.stored, digestsOf(rejects))
+	if err := c.landWith(ctx, func(_ context.Context, w *partWriter) error { return c.pick(w, digests) }); err != nil {
 		return err
 	}
 	if err := r.commit(ctx, c); err != nil {

@@ -149,12 +149,7 @@ func (r repair) replayOnce(ctx context.Context, rejects []replayed, onlyAdds boo
 	}
 	defer c.clean(ctx)
 	var closed []warehouse.Reject
-	err = c.landWith(ctx, func(ctx context.Context, emit func(warehouse.Part) error) error {
-		w, err := c.newPartWriter(emit)
-		if err != nil {
-			return err
-		}
-		defer w.Close()
+	err = c.landWith(ctx, func(ctx context.Context, w *partWriter) (err error) {
 		if closed, err = c.encodeRejects(ctx, w, rejects); err != nil {
 			return err
 		}
