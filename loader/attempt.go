@@ -13,13 +13,11 @@ import (
 // maxSplits bounds how many bad files a run works around, since each costs a commit.
 const maxSplits = 25
 
-type executeFunc func(context.Context, *commit) error
-
 // inCommits executes each input as one commit, or as several if its columns grow on the way or one of
 // its files must go alone.
-func (r *run) inCommits(ctx context.Context, execute executeFunc, todo ...*input) error {
+func (r *run) inCommits(ctx context.Context, todo ...*input) error {
 	for len(todo) > 0 {
-		next, err := r.attempt(ctx, todo[0], execute)
+		next, err := r.attempt(ctx, todo[0])
 		if err != nil {
 			return err
 		}
@@ -29,7 +27,7 @@ func (r *run) inCommits(ctx context.Context, execute executeFunc, todo ...*input
 }
 
 // attempt tries to commit an input, and returns what is left to do about it.
-func (r *run) attempt(ctx context.Context, in *input, execute executeFunc) ([]*input, error) {
+func (r *run) attempt(ctx context.Context, in *input) ([]*input, error) {
 	if in.isEmpty() {
 		return nil, nil
 	}
@@ -41,7 +39,7 @@ func (r *run) attempt(ctx context.Context, in *input, execute executeFunc) ([]*i
 	}
 	in.unread = slices.DeleteFunc(in.unread, func(f *pending) bool { return f.change == moved && r.isRefused(f.was.File) })
 	d := newDraft()
-	rest, err := r.commitOnce(ctx, in, d, execute)
+	rest, err := r.commitOnce(ctx, in, d)
 	switch {
 	case err == nil:
 		return rest, nil
@@ -86,7 +84,7 @@ func (r *run) mend(ctx context.Context, in *input, d *draft, err error) ([]*inpu
 	return nil, nil
 }
 
-func (r *run) commitOnce(ctx context.Context, in *input, d *draft, execute executeFunc) (rest []*input, _ error) {
+func (r *run) commitOnce(ctx context.Context, in *input, d *draft) (rest []*input, _ error) {
 	defer r.report.keepDraft(d)()
 	for _, f := range in.files() {
 		if f.refusal != nil {
@@ -103,7 +101,7 @@ func (r *run) commitOnce(ctx context.Context, in *input, d *draft, execute execu
 		}
 		r.report.expect(c.in.bytes)
 		rest = c.rest
-		return execute(ctx, c)
+		return r.execute(ctx, c)
 	})
 	return rest, err
 }

@@ -19,16 +19,16 @@ var errEnough = errors.New("the first commit is enough")
 func dryRun(ctx context.Context, job Job, name string, work func(context.Context, *commit) error) (Result, error) {
 	return withRun(ctx, nil, job, name, func(ctx context.Context, r *run) error {
 		r.infers = name == "infer"
-		err := r.gather(ctx, func(ctx context.Context, c *commit) error {
+		r.execute = func(ctx context.Context, c *commit) error {
 			if c.in.inPlace && name != "plan" {
 				return fmt.Errorf("%w: only the warehouse reads in-place files, so there is nothing to %s here", warehouse.ErrInvalidSpec, name)
 			}
 			return work(ctx, c)
-		})
-		if errors.Is(err, errEnough) {
-			return nil
 		}
-		return err
+		if err := r.gather(ctx); !errors.Is(err, errEnough) {
+			return err
+		}
+		return nil
 	})
 }
 

@@ -18,17 +18,14 @@ type gatherer interface {
 	finish(ctx context.Context, complete bool) error
 }
 
-type commitFunc func(context.Context, *input) error
-
 // gather reads the source to its end. If the source fails, the batches before that still commit.
-func (r *run) gather(ctx context.Context, execute func(context.Context, *commit) error) error {
-	commit := func(ctx context.Context, in *input) error { return r.inCommits(ctx, execute, in) }
+func (r *run) gather(ctx context.Context) error {
 	if r.job.Source == nil {
 		return fmt.Errorf("%w: the job for %s has no source", warehouse.ErrInvalidSpec, r.job.Table.Name)
 	}
-	var g gatherer = newIncrements(r, commit)
+	var g gatherer = newIncrements(r)
 	if r.job.Table.Rule.Replaces() {
-		g = &replacement{run: r, commit: commit, restart: func(ctx context.Context) error { return r.gather(ctx, execute) }}
+		g = &replacement{run: r}
 	}
 	var stopped error
 	waiting := time.Now()
@@ -38,7 +35,7 @@ func (r *run) gather(ctx context.Context, execute func(context.Context, *commit)
 		}
 		r.report.spent(ctx, StepSource, waiting)
 		if whole, ok := g.(*replacement); ok && batch.Cursor != "" && len(whole.batches) == 0 {
-			g = &installments{run: r, commit: commit, in: r.newInput()}
+			g = &installments{run: r, in: r.newInput()}
 		}
 		if batch, err = r.accept(batch); err == nil {
 			err = r.judgeEmpty(batch)

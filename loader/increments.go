@@ -15,10 +15,9 @@ const queueFiles = 100_000
 
 // increments gathers for the rules that add to a table.
 type increments struct {
-	run    *run
-	commit commitFunc
-	in     *input
-	late   lateFiles
+	run  *run
+	in   *input
+	late lateFiles
 
 	queue  []warehouse.Batch // waiting to share a lookup
 	queued map[string]bool   // the ids in it
@@ -30,9 +29,9 @@ type increments struct {
 	lookedUp int // the run's overtakes at the latest lookup
 }
 
-func newIncrements(r *run, commit commitFunc) *increments {
+func newIncrements(r *run) *increments {
 	return &increments{
-		run: r, commit: commit, in: r.newInput(), queued: map[string]bool{}, taken: map[string]bool{},
+		run: r, in: r.newInput(), queued: map[string]bool{}, taken: map[string]bool{},
 		late: lateFiles{run: r, latest: map[string]string{}, series: map[string]bool{}},
 	}
 }
@@ -87,7 +86,7 @@ func (g *increments) flush(ctx context.Context) error {
 	if err := g.run.finishMerge(ctx); err != nil {
 		return err
 	}
-	return g.late.commit(ctx, g.commit)
+	return g.late.commit(ctx)
 }
 
 // drain compares all of the queue before it admits any, since a file's place may show only in a later one.
@@ -227,5 +226,5 @@ func (g *increments) cut(ctx context.Context) error {
 		g.taken = map[string]bool{}
 		defer g.run.releaseCopies(in.copies)
 	}
-	return g.commit(ctx, in)
+	return g.run.inCommits(ctx, in)
 }

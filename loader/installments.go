@@ -13,9 +13,8 @@ import (
 // installments gathers for a replacing rule from a source with a cursor. Each of its batches is
 // complete input by itself, or only moves the cursor, so those before a pause or a failure commit.
 type installments struct {
-	run    *run
-	commit commitFunc
-	in     *input
+	run *run
+	in  *input
 }
 
 // isInstallment reports whether a rule that replaces can take a batch with a cursor.
@@ -55,7 +54,7 @@ func (g *installments) finish(ctx context.Context, _ bool) error {
 	defer g.run.releaseCopies(g.run.scratch.copies)
 	// With no rows and no table there are no periods to empty.
 	in.onlyCursor = !in.whole || in.count == 0 && !g.run.target.Exists && g.run.job.Table.Rule.Traits().RemovesPeriods
-	return g.commit(ctx, in)
+	return g.run.inCommits(ctx, in)
 }
 
 // coverDays has the commit replace all the days that its input covers, with rows or without.

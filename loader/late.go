@@ -117,7 +117,7 @@ func (l *lateFiles) holds(b batch) bool {
 }
 
 // commit loads what was held back. A late file whose followers are gone may only add rows.
-func (l *lateFiles) commit(ctx context.Context, commit commitFunc) error {
+func (l *lateFiles) commit(ctx context.Context) error {
 	if len(l.batches) == 0 {
 		return nil
 	}
@@ -149,11 +149,11 @@ func (l *lateFiles) commit(ctx context.Context, commit commitFunc) error {
 	if rest.unread, rest.whole = in.unread, len(followers) > 0 || len(late) > 0; len(in.unread) > 0 {
 		rest.open()
 	}
-	refused := commit(ctx, stranded)
+	refused := r.inCommits(ctx, stranded)
 	if refused != nil && !errors.Is(refused, warehouse.ErrBadInput) {
 		return refused
 	}
-	return cmp.Or(commit(ctx, rest), refused)
+	return cmp.Or(r.inCommits(ctx, rest), refused)
 }
 
 // followers returns the files that are to be read again after the late ones.

@@ -84,7 +84,7 @@ func (r *run) finishMerge(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return r.inCommits(ctx, execute, again...)
+	return r.inCommits(ctx, again...)
 }
 
 // mergeHasEnded reports whether finishMerge has work that need not wait.

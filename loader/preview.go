@@ -34,7 +34,7 @@ func Preview(ctx context.Context, wh warehouse.Warehouse, job Job) (preview Prev
 		defer func() { preview.DDL = append(preview.DDL, r.rehearsal.ddl...) }()
 		defer r.endRehearsal(ctx)
 		listed := map[string]bool{}
-		return r.load(ctx, func(ctx context.Context, c *commit) error {
+		r.execute = func(ctx context.Context, c *commit) error {
 			for _, f := range c.pendings {
 				if !f.Untracked && !listed[f.ID] {
 					preview.NewFiles, listed[f.ID] = append(preview.NewFiles, f.ID), true
@@ -44,7 +44,8 @@ func Preview(ctx context.Context, wh warehouse.Warehouse, job Job) (preview Prev
 				return err
 			}
 			return execute(ctx, c)
-		})
+		}
+		return r.load(ctx)
 	})
 	return preview, err
 }

@@ -15,8 +15,6 @@ const fileSetCursor = "file-set:"
 // replacement gathers for the replacing rules, which read all of the source or none of it.
 type replacement struct {
 	run     *run
-	commit  commitFunc
-	restart func(context.Context) error
 	batches []warehouse.Batch
 }
 
@@ -81,7 +79,7 @@ func (g *replacement) finish(ctx context.Context, complete bool) error {
 		news = news || !pushed && in.count > 0 && in.cursor != r.state.Cursor || r.defined.isTakenOver(&r.job)
 	}
 	if news && !pushed && g.missedFiles(ctx, ids) {
-		return g.restart(ctx)
+		return r.gather(ctx)
 	}
 	for _, f := range in.files() {
 		if !news {
@@ -104,7 +102,7 @@ func (g *replacement) finish(ctx context.Context, complete bool) error {
 	for _, s := range dropped[:min(len(dropped), fewRestatements)] {
 		r.report.notice(ctx, FileLate, s.earlier, "left out, since %s takes its place", s.later)
 	}
-	return g.commit(ctx, in)
+	return r.inCommits(ctx, in)
 }
 
 // missedFiles lists once more a source that was listed before the state was read. In between, another

@@ -23,11 +23,11 @@ func Run(ctx context.Context, wh warehouse.Warehouse, job Job) (Result, error) {
 			return err
 		}
 		defer func() { r.recordAttempt(ctx, err) }()
-		return r.load(ctx, execute)
+		return r.load(ctx)
 	})
 }
 
-func (r *run) load(ctx context.Context, execute executeFunc) error {
+func (r *run) load(ctx context.Context) error {
 	// Step 1: read the head and the bookmark, and stop unless something is new.
 	if err := r.beginUnlessCursorless(ctx); err != nil {
 		return err
@@ -35,7 +35,7 @@ func (r *run) load(ctx context.Context, execute executeFunc) error {
 	if err := r.forgetDropped(ctx); err != nil {
 		return err
 	}
-	if err := r.gather(ctx, execute); err != nil {
+	if err := r.gather(ctx); err != nil {
 		return err
 	}
 	if err := r.begin(ctx); err != nil { // if the source had no file to look up
@@ -89,7 +89,8 @@ func execute(ctx context.Context, c *commit) error {
 type run struct {
 	job                Job // resolved
 	report             *reporter
-	wh                 warehouse.Warehouse // nil when nothing is to be written
+	wh                 warehouse.Warehouse                  // nil when nothing is to be written
+	execute            func(context.Context, *commit) error // what becomes of each commit
 	scratch            scratch
 	infers             bool // and does no more
 	loadsNothing       bool // so its spec need not agree with the table's
@@ -126,7 +127,7 @@ func withRun(ctx context.Context, wh warehouse.Warehouse, job Job, name string, 
 	if err != nil {
 		return Result{Table: job.Table.Name, failed: true}, forHost(ctx, err)
 	}
-	r := &run{report: newReporter(job), job: job, wh: wh, declared: len(job.Table.Columns), scratch: scratch{parent: job.Options.TempDir, sweepAge: job.Options.SweepAge}}
+	r := &run{report: newReporter(job), job: job, wh: wh, execute: execute, declared: len(job.Table.Columns), scratch: scratch{parent: job.Options.TempDir, sweepAge: job.Options.SweepAge}}
 	r.catalog, r.described = newCatalog(job.Format), map[string]warehouse.Description{}
 	for _, child := range job.Table.Children {
 		r.declaredInChildren = append(r.declaredInChildren, len(child.Columns))
