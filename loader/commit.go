@@ -65,24 +65,10 @@ func (r *run) newCommit(ctx context.Context, in *input) (*commit, error) {
 		c.req.Table = warehouse.Table{Name: c.job.Table.Name, Rule: warehouse.Append}
 		return c, nil
 	}
-	for _, b := range in.batches {
-		for _, f := range b.files {
-			c.files = append(c.files, decode.File{File: f.File, Batch: c.batchID(b.Batch), LoadedLines: f.loadedLines})
-		}
+	for _, f := range in.files() {
+		c.files = append(c.files, decode.File{File: f.File, Batch: c.batchID(f.batchID), LoadedLines: f.loadedLines})
 	}
-	if err := c.verify(ctx); err != nil {
-		return nil, err
-	}
-	if err := c.settleColumns(ctx); err != nil {
-		return nil, err
-	}
-	if err := c.settleChildren(ctx); err != nil {
-		return nil, err
-	}
-	if err := c.settleTypes(ctx); err != nil {
-		return nil, err
-	}
-	if err := c.heedErasures(ctx); err != nil {
+	if err := inSequence(ctx, c.verify, c.settleColumns, c.settleChildren, c.settleTypes, c.heedErasures); err != nil {
 		return nil, err
 	}
 	c.pendings = c.in.files()
@@ -129,4 +115,4 @@ func (c *commit) clean(ctx context.Context) {
 	}
 }
 
-func (c *commit) batchID(batch warehouse.Batch) string { return cmp.Or(batch.ID, string(c.req.Commit)) }
+func (c *commit) batchID(given string) string { return cmp.Or(given, string(c.req.Commit)) }

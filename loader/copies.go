@@ -128,7 +128,13 @@ func (r *run) screen(ctx context.Context, in *input) (found bool, err error) {
 			l.byKey[key] = append(l.byKey[key], e)
 		}
 	}
-	r.skipMoved(ctx, in)
+	// The files that were loaded under other ids are only recorded as they are now.
+	for _, f := range in.files() {
+		if f.change == moved {
+			r.skip(ctx, in, f)
+		}
+	}
+	in.remove(func(f *pending) bool { return f.change == moved })
 	return found, nil
 }
 
@@ -219,13 +225,6 @@ func (r *run) isNext(f *pending) bool {
 		}
 	}
 	return false
-}
-
-// skipMoved takes the files that were loaded under other ids out of an input, and records them as they are now.
-func (r *run) skipMoved(ctx context.Context, in *input) {
-	for _, f := range in.remove(func(f *pending) bool { return f.change == moved }) {
-		r.skip(ctx, in, f)
-	}
 }
 
 func (r *run) skip(ctx context.Context, in *input, f *pending) {

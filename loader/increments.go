@@ -80,13 +80,7 @@ func (g *increments) finish(ctx context.Context, complete bool) error {
 }
 
 func (g *increments) flush(ctx context.Context) error {
-	if err := g.cut(ctx); err != nil {
-		return err
-	}
-	if err := g.run.finishMerge(ctx); err != nil {
-		return err
-	}
-	return g.late.commit(ctx)
+	return inSequence(ctx, g.cut, g.run.finishMerge, g.late.commit)
 }
 
 // drain compares all of the queue before it admits any, since a file's place may show only in a later one.

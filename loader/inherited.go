@@ -18,7 +18,7 @@ func (r *run) learnInherited(ctx context.Context, batches []batch) error {
 		return f.ordered && f.isNews() && (newest == "" || c.names.Compare(f.ID, newest) <= 0)
 	}
 	inherits := r.defined.Inherited || r.defined.Rule == "" && r.state.StreamNewest > 0
-	if !inherits || c.inherited != nil || !r.fearsCopies() || !slices.ContainsFunc(batches, func(b batch) bool { return slices.ContainsFunc(b.files, mayBeOld) }) {
+	if !inherits || c.inherited != nil || !r.fearsCopies() || !slices.ContainsFunc(filesIn(batches...), mayBeOld) {
 		return nil
 	}
 	found, err := r.lookUp(ctx, askSeries(nil), warehouse.BySeries)

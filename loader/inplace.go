@@ -92,7 +92,7 @@ func (c *commit) fileLanded(ctx context.Context, w *partWriter, batch warehouse.
 func (c *commit) inPlaceRequest() warehouse.InPlaceRequest {
 	req := warehouse.InPlaceRequest{Work: c.req.Work, MayLack: c.newerColumns()}
 	for _, b := range c.in.batches {
-		b.ID = c.batchID(b.Batch)
+		b.ID = c.batchID(b.ID)
 		req.Batches = append(req.Batches, b.Batch)
 	}
 	return req

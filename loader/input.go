@@ -88,30 +88,28 @@ func (in *input) add(b batch) {
 	}
 }
 
-func (in *input) files() (all []*pending) {
-	for _, b := range in.batches {
+func (in *input) files() []*pending { return filesIn(in.batches...) }
+
+func filesIn(batches ...batch) (all []*pending) {
+	for _, b := range batches {
 		all = append(all, b.files...)
 	}
 	return all
 }
 
-// remove takes files out, and returns them.
-func (in *input) remove(unwanted func(*pending) bool) (removed []*pending) {
+// orderedIn returns the files whose names may place them among others.
+func orderedIn(batches ...batch) []*pending {
+	return slices.DeleteFunc(filesIn(batches...), func(f *pending) bool { return !f.ordered })
+}
+
+// remove takes files out.
+func (in *input) remove(unwanted func(*pending) bool) {
 	batches, cursor := in.batches, in.cursor
 	in.batches, in.count, in.bytes = nil, 0, 0
 	for _, b := range batches {
-		var kept []*pending
-		for _, f := range b.files {
-			if unwanted(f) {
-				removed = append(removed, f)
-			} else {
-				kept = append(kept, f)
-			}
-		}
-		in.add(withFiles(b.Batch, kept))
+		in.add(withFiles(b.Batch, slices.DeleteFunc(slices.Clone(b.files), unwanted)))
 	}
 	in.cursor = cursor
-	return removed
 }
 
 // split parts an input before some of its batches. What is not in a batch goes with the last part.

@@ -27,18 +27,12 @@ func (l *lateFiles) learn(ctx context.Context, batches []batch) error {
 	r, names := l.run, &l.run.catalog.names
 	var loaded []string
 	var news []*pending
-	for _, b := range batches {
-		for _, f := range b.files {
-			switch {
-			case !f.ordered:
-			case f.isNews():
-				news = append(news, f)
-			case f.unchanged().Rows != 0:
-				loaded = append(loaded, f.place())
-			}
-			if f.ordered {
-				names.Join(f.ID, f.place())
-			}
+	for _, f := range orderedIn(batches...) {
+		names.Join(f.ID, f.place())
+		if f.isNews() {
+			news = append(news, f)
+		} else if f.unchanged().Rows != 0 {
+			loaded = append(loaded, f.place())
 		}
 	}
 	if r.keepsLast() {
@@ -93,10 +87,7 @@ func (l *lateFiles) holds(b batch) bool {
 	if !r.keepsLast() {
 		return false
 	}
-	for _, f := range b.files {
-		if !f.ordered {
-			continue
-		}
+	for _, f := range orderedIn(b) {
 		keys := names.Keys(f.place())
 		isBefore := func(key string) bool { return l.latest[key] != "" && names.Compare(f.place(), l.latest[key]) < 0 }
 		if slices.ContainsFunc(keys, isBefore) {
@@ -108,10 +99,8 @@ func (l *lateFiles) holds(b batch) bool {
 		l.batches = append(l.batches, b)
 		return true
 	}
-	for _, f := range b.files {
-		if f.ordered {
-			r.catalog.advance(l.latest, []string{f.place()})
-		}
+	for _, f := range orderedIn(b) {
+		r.catalog.advance(l.latest, []string{f.place()})
 	}
 	return false
 }

@@ -180,13 +180,7 @@ func (r repair) newReplay(ctx context.Context, rejects []replayed, onlyAdds bool
 	c.in.whole, c.growth = true, g
 	// The other forms have no field that is not a column.
 	c.files = c.filesOf(slices.DeleteFunc(slices.Clone(rejects), func(reject replayed) bool { return reject.details.Form != decode.AsRead }))
-	if err := c.settleColumns(ctx); err != nil {
-		return nil, err
-	}
-	if err := c.settleChildren(ctx); err != nil {
-		return nil, err
-	}
-	if err := c.settleTypes(ctx); err != nil {
+	if err := inSequence(ctx, c.settleColumns, c.settleChildren, c.settleTypes); err != nil {
 		return nil, err
 	}
 	c.files = c.filesOf(rejects)

@@ -35,21 +35,19 @@ func (r *run) recogniseResent(ctx context.Context, batches []batch) error {
 	names, versions := &r.catalog.names, map[string][]*pending{}
 	var resent []*pending
 	var keys []string
-	for _, b := range batches {
-		for _, f := range b.files {
-			if !r.appends() || r.job.Table.AllowReappend || !f.ordered || f.change != unseen || f.was.File != "" {
-				continue
-			}
-			if err := r.refuseCorrection(ctx, f); err != nil {
-				return err
-			}
-			original, newest := names.Original(f.ID), r.catalog.newest[names.Key(f.ID)]
-			if versions[original] = append(versions[original], f); original == series.Home(f.ID) {
-				continue
-			}
-			if resent = append(resent, f); newest != "" && (names.Compare(f.ID, newest) < 0 || names.Original(newest) == original) {
-				keys = append(keys, names.Key(f.ID))
-			}
+	for _, f := range orderedIn(batches...) {
+		if !r.appends() || r.job.Table.AllowReappend || f.change != unseen || f.was.File != "" {
+			continue
+		}
+		if err := r.refuseCorrection(ctx, f); err != nil {
+			return err
+		}
+		original, newest := names.Original(f.ID), r.catalog.newest[names.Key(f.ID)]
+		if versions[original] = append(versions[original], f); original == series.Home(f.ID) {
+			continue
+		}
+		if resent = append(resent, f); newest != "" && (names.Compare(f.ID, newest) < 0 || names.Original(newest) == original) {
+			keys = append(keys, names.Key(f.ID))
 		}
 	}
 	found, err := r.lookUp(ctx, askSeries(keys)[1:], warehouse.BySeries)

@@ -32,10 +32,7 @@ func (r *run) load(ctx context.Context) error {
 	if err := r.beginUnlessCursorless(ctx); err != nil {
 		return err
 	}
-	if err := r.forgetDropped(ctx); err != nil {
-		return err
-	}
-	if err := r.gather(ctx); err != nil {
+	if err := inSequence(ctx, r.forgetDropped, r.gather); err != nil {
 		return err
 	}
 	if err := r.begin(ctx); err != nil { // if the source had no file to look up
@@ -61,13 +58,7 @@ func execute(ctx context.Context, c *commit) error {
 		return err
 	}
 	c.req.Head = c.run.state.Head
-	if err := c.inspect(ctx); err != nil {
-		return err
-	}
-	if err := c.prepareTarget(ctx); err != nil {
-		return err
-	}
-	if err := c.recheck(ctx); err != nil {
+	if err := inSequence(ctx, c.inspect, c.prepareTarget, c.recheck); err != nil {
 		return err
 	}
 	if err := c.checkHolders(); err != nil {
@@ -82,6 +73,16 @@ func execute(ctx context.Context, c *commit) error {
 		return err
 	}
 	c.done()
+	return nil
+}
+
+// inSequence takes steps until one fails.
+func inSequence(ctx context.Context, steps ...func(context.Context) error) error {
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

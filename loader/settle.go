@@ -147,10 +147,7 @@ func (c *commit) checkBasis(ctx context.Context, now warehouse.State) error {
 	if err := c.checkTable(now); err != nil {
 		return err
 	}
-	if err := c.checkTypes(ctx); err != nil {
-		return err
-	}
-	return c.checkLedger(ctx)
+	return inSequence(ctx, c.checkTypes, c.checkLedger)
 }
 
 func (c *commit) conflict(what string) error {
