@@ -78,17 +78,6 @@ func unixNanos(t time.Time) int64 {
 
 const secondsPerDay = 24 * 60 * 60
 
-func runsOf(days []time.Time) (runs [][2]int64) {
-	for _, t := range days {
-		if day := t.Unix() / secondsPerDay; len(runs) > 0 && runs[len(runs)-1][1]+1 == day {
-			runs[len(runs)-1][1] = day
-		} else {
-			runs = append(runs, [2]int64{day, day})
-		}
-	}
-	return runs
-}
-
 func (e entry) days() (days []time.Time) {
 	for _, run := range e.Days {
 		for day := run[0]; day <= run[1]; day++ {

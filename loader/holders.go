@@ -22,9 +22,8 @@ func (c *commit) holdsPeriods() bool {
 	return c.req.Table.Rule.Traits().RemovesPeriods && c.req.Repair.Kind == "" && c.job.Table.Overlap != warehouse.LatestOverlap
 }
 
-// periodsOf returns the runs of days that make up the periods of some days.
-func (c *commit) periodsOf(days []time.Time) (runs [][2]int64) {
-	unit := c.req.Table.Grain.Unit
+// runsOf returns the runs of days that make up the periods of some days.
+func runsOf(days []time.Time, unit warehouse.Unit) (runs [][2]int64) {
 	for _, day := range days {
 		runs = append(runs, [2]int64{unit.Start(day).Unix() / secondsPerDay, unit.Next(day).Unix()/secondsPerDay - 1})
 	}
@@ -48,7 +47,7 @@ func (c *commit) checkHolders() error {
 	if !c.holdsPeriods() || c.job.Redefine {
 		return nil
 	}
-	held, replaced := c.run.defined.Holders, c.periodsOf(c.req.Days)
+	held, replaced := c.run.defined.Holders, runsOf(c.req.Days, c.req.Table.Grain.Unit)
 	for _, stream := range slices.Sorted(maps.Keys(held)) {
 		if stream == c.job.stream() {
 			continue
@@ -76,7 +75,7 @@ func (c *commit) hold(was holders) holders {
 	if !c.job.Redefine {
 		maps.Copy(now, was)
 	}
-	runs := joinRuns(slices.Concat(was[stream], c.periodsOf(c.daysWithRows())))
+	runs := joinRuns(slices.Concat(was[stream], runsOf(c.daysWithRows(), c.req.Table.Grain.Unit)))
 	if surplus := len(runs) - maxHeldRuns; surplus > 0 {
 		runs[surplus][0] = runs[0][0]
 		runs = runs[surplus:]

@@ -91,7 +91,7 @@ func (c *commit) recordRead(w *partWriter, index int) error {
 	c.pickRejects(w, f)
 	e := c.run.entryOf(f)
 	if c.job.Table.Rule.Traits().RemovesPeriods {
-		e.Days = runsOf(c.fileDays[index])
+		e.Days = runsOf(c.fileDays[index], warehouse.Day)
 	}
 	var after *int64
 	if c.run.fearsCopies() && !f.noCopy && f.rows != 0 && e.Content != "" {
