@@ -93,23 +93,3 @@ func withChildColumns(table warehouse.Table) []warehouse.Column {
 	}
 	return columns
 }
-
-// checkChildRenames refuses a file whose elements lack a column that others filled, and have a new field to spare.
-func (c *commit) checkChildRenames(f *pending, report decode.FileReport) error {
-	was := c.run.defined
-	for _, child := range c.req.Table.Children {
-		spare := slices.IndexFunc(report.Ignored, func(field string) bool {
-			return strings.HasPrefix(field, child.Each+".") && !c.ignored[ignoredName(field)] && !slices.Contains(was.Ignored, ignoredName(field))
-		})
-		for _, column := range child.Columns {
-			name := child.Name + "." + column.Name
-			switch folded := strings.ToLower(name); {
-			case slices.Contains(report.FilledInChildren, name):
-				c.filled[folded] = true
-			case spare >= 0 && !c.job.Table.AllowMissing && f.isNews() && (c.filled[folded] || slices.Contains(was.Filled, folded)):
-				return refuse(ErrMissingField, f.ID, "%s: it lacks column %s, which earlier files filled, and its field %.60q has no column; if that is the new name, list it under the column's also, and otherwise set allow_missing", f.ID, name, report.Ignored[spare])
-			}
-		}
-	}
-	return nil
-}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/lading-go/lading/internal/blame"
+	"github.com/lading-go/lading/internal/decode"
 	"github.com/lading-go/lading/internal/names"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -233,29 +234,40 @@ func (r *run) howToReload() string {
 	return "starting over"
 }
 
-// checkRename refuses a file that lacks a column which others filled, and has a field to spare.
-func (c *commit) checkRename(f *pending, ignored, missing []string, byRecord bool) error {
-	was, spare := c.run.defined, ""
-	for _, field := range ignored {
-		name := ignoredName(field)
-		// Records leave fields out at will, so only a new name speaks for a rename.
-		if spare == "" && (!byRecord || !c.ignored[name] && !slices.Contains(was.Ignored, name)) {
-			spare = field
-		}
-		if len(c.ignored) < maxIgnored {
-			c.ignored[name] = true
-		}
-	}
-	for _, column := range c.req.Table.Columns {
-		name := strings.ToLower(column.Name)
-		_, wasFilled := slices.BinarySearch(was.Filled, name)
-		switch {
-		case !slices.Contains(missing, column.Name):
+// checkRenames refuses a file whose records or elements lack a column which others filled, and have a field to spare.
+func (c *commit) checkRenames(f *pending, report decode.FileReport, ignored []string) (err error) {
+	was := c.run.defined
+	check := func(column string, isFilled bool, spare []string) {
+		switch name := strings.ToLower(column); {
+		case isFilled:
 			c.filled[name] = true
-		case spare == "" || c.job.Table.AllowMissing || c.job.Table.Partial || !f.isNews() || f.entry.Commit > 0 && c.arrival(column.Name) > f.entry.loadedBy():
-		case wasFilled || c.filled[name]:
-			return refuse(ErrMissingField, f.ID, "%s: it lacks column %s, which earlier files filled, and its field %.60q has no column; if that is the new name, list it under the column's also, and otherwise set allow_missing", f.ID, column.Name, spare)
+		case err != nil || len(spare) == 0 || c.job.Table.AllowMissing || !f.isNews():
+		case c.filled[name] || slices.Contains(was.Filled, name):
+			err = refuse(ErrMissingField, f.ID, "%s: it lacks column %s, which earlier files filled, and its field %.60q has no column; if that is the new name, list it under the column's also, and otherwise set allow_missing", f.ID, column, spare[0])
 		}
 	}
-	return nil
+	// Records and elements leave fields out at will, so only a new name speaks for a rename.
+	isOld := func(field string) bool {
+		return c.ignored[ignoredName(field)] || slices.Contains(was.Ignored, ignoredName(field))
+	}
+	for _, child := range c.req.Table.Children {
+		spare := slices.DeleteFunc(slices.Clone(report.Ignored), func(field string) bool { return !strings.HasPrefix(field, child.Each+".") || isOld(field) })
+		for _, column := range child.Columns {
+			name := child.Name + "." + column.Name
+			check(name, slices.Contains(report.FilledInChildren, name), spare)
+		}
+	}
+	spare := slices.DeleteFunc(slices.Clone(ignored), func(field string) bool { return field == "" || report.ByRecord && isOld(field) })
+	for _, column := range c.req.Table.Columns {
+		isFilled := !slices.Contains(report.Missing, column.Name)
+		if isFilled || !c.job.Table.Partial && (f.entry.Commit == 0 || c.arrival(column.Name) <= f.entry.loadedBy()) {
+			check(column.Name, isFilled, spare)
+		}
+	}
+	for _, field := range ignored {
+		if len(c.ignored) < maxIgnored {
+			c.ignored[ignoredName(field)] = true
+		}
+	}
+	return err
 }

@@ -57,10 +57,7 @@ func (c *commit) fileBound(ctx context.Context, f *pending, report decode.FileRe
 			c.report.notice(ctx, ColumnMissing, f.ID, "column %s has no field, and is NULL", column)
 		}
 	}
-	if err := c.checkChildRenames(f, report); err != nil {
-		return err
-	}
-	return c.checkRename(f, ignored, report.Missing, report.ByRecord)
+	return c.checkRenames(f, report, ignored)
 }
 
 func checkRows(file warehouse.File, rows int64) error {
