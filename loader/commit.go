@@ -53,7 +53,7 @@ func (r *run) emptyCommit() *commit {
 	return &commit{
 		run: r, job: &r.job, report: r.report, rejects: r.rejects, req: warehouse.MergeRequest{Work: work, Head: r.state.Head},
 		fileDays: map[int][]time.Time{}, unlined: map[int]bool{}, filled: map[string]bool{}, ignored: map[string]bool{},
-		currencies: map[string]string{}, growth: &growth{},
+		growth: &growth{},
 	}
 }
 

@@ -99,10 +99,12 @@ func (c *commit) encoding(schema *parts.Schema, fileDone func(decode.FileReport)
 
 func (c *commit) decode(ctx context.Context, encoding decode.Encoding) error {
 	return c.report.step(ctx, StepEncode, func(ctx context.Context) error {
+		encoding.Currencies = c.knownCurrencies()
 		totals, err := encoding.Run(ctx, c.files)
 		c.req.Rows, c.req.Rejects, c.req.Rejected, c.req.Kept, c.req.Absent = totals.Rows, totals.Rejects, totals.Rejects, totals.Kept, totals.Absent
 		c.req.Filtered, c.req.ChildRows, c.req.AbsentLists, c.versions = totals.Filtered, totals.Children, totals.AbsentLists, totals.Versions
 		c.req.Numbered, c.req.RepeatsListed, c.req.Repeats, c.repeats = true, totals.RepeatsListed, int64(len(totals.Repeats)), totals.Repeats
+		c.currencies = totals.Currencies
 		c.guardVersions(totals.CutVersions)
 		if err == nil && totals.Rows > 0 && len(c.req.Table.Columns) == 0 {
 			return blame.Input(fmt.Errorf("the records have no fields from which to infer the columns of %s", c.job.Table.Name))

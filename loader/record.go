@@ -28,7 +28,7 @@ func (c *commit) fileRead(ctx context.Context, report decode.FileReport) error {
 			miscounted = nil
 		}
 	}
-	if err := cmp.Or(checkDigest(f.File, report.Sum.Stored), miscounted, c.checkEmptied(f), c.checkCurrencies(f, report.Currencies)); err != nil {
+	if err := cmp.Or(checkDigest(f.File, report.Sum.Stored), miscounted, c.checkEmptied(f)); err != nil {
 		return err
 	}
 	for _, finding := range report.Detected {

@@ -36,6 +36,9 @@ type Encoding struct {
 	// FindRepeats asks for Totals.Repeats.
 	FindRepeats bool
 
+	// Currencies has, by column, those that amounts must keep to.
+	Currencies map[string]string
+
 	// Growth, if set, lets Run end with [Outgrown].
 	Growth *Growth
 }
@@ -63,8 +66,6 @@ type FileReport struct {
 	Ignored  []string // fields with no column
 	Missing  []string // columns with no field
 
-	Currencies map[string]string // by column, where its amounts name one
-
 	FilledInChildren []string // as CHILD.COLUMN
 }
 
@@ -78,6 +79,7 @@ type Totals struct {
 	Children      int64
 	AbsentLists   bool
 	Versions      *warehouse.Span
+	Currencies    map[string]string // by column, where its amounts name one
 
 	// Repeats has the orders of all rows that share a key, and perhaps a few more, if RepeatsListed.
 	Repeats       []int64
@@ -87,7 +89,7 @@ type Totals struct {
 // Run reads the files.
 func (e Encoding) Run(ctx context.Context, files []File) (Totals, error) {
 	e.Config = e.withLists()
-	c := collector{Encoding: e, binder: binding.New(e.Table), clashes: clashFinder{tempDir: e.TempDir}, currencies: map[string]string{}}
+	c := collector{Encoding: e, binder: binding.New(e.Table), clashes: clashFinder{tempDir: e.TempDir}, totals: Totals{Currencies: map[string]string{}}}
 	c.binder.MayLack = e.MayLack
 	defer c.clashes.reset()
 	var hookLock sync.Mutex
@@ -121,11 +123,10 @@ func (e Encoding) Run(ctx context.Context, files []File) (Totals, error) {
 
 type collector struct {
 	Encoding
-	binder     *binding.Binder
-	totals     Totals
-	found      findings
-	repeats    repeatFinder
-	currencies map[string]string // by column
+	binder  *binding.Binder
+	totals  Totals
+	found   findings
+	repeats repeatFinder
 
 	// Of the current file.
 	report  FileReport
@@ -241,7 +242,7 @@ func (c *collector) finish(s *source) (err error) {
 			return err
 		}
 	}
-	if err := cmp.Or(c.checkMarks(s), s.notation.checkCurrencies(s.ID, c.currencies)); err != nil {
+	if err := cmp.Or(c.checkMarks(s), c.checkCurrencies(s)); err != nil {
 		return err
 	}
 	report := c.report
@@ -259,7 +260,7 @@ func (c *collector) finish(s *source) (err error) {
 			delete(c.found.filled, column)
 		}
 	}
-	report.Detected, report.Currencies = slices.Concat(s.layout.Detected, s.notation.findings()), s.notation.currencies()
+	report.Detected = slices.Concat(s.layout.Detected, s.notation.findings())
 	c.report, c.days, c.fields, c.seen = FileReport{}, nil, nil, nil
 	return blame.Surroundings(c.FileDone(report))
 }

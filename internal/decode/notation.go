@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -62,26 +63,24 @@ func (n *notation) findings() (lines []string) {
 	return lines
 }
 
-// currencies returns that of each column whose amounts name one.
-func (n *notation) currencies() map[string]string {
-	byColumn := map[string]string{}
-	for f, columns := range n.detected {
+// checkCurrencies holds each column to its currency in the stored rows and in the commit's earlier files.
+func (c *collector) checkCurrencies(s *source) error {
+	named := map[string]string{}
+	for f, columns := range s.notation.detected {
 		for _, column := range columns {
-			if f.currency != "" {
-				byColumn[column] = f.currency
-			}
+			named[column] = cmp.Or(f.currency, named[column])
 		}
 	}
-	return byColumn
-}
-
-// checkCurrencies holds each column to its currency in the commit's earlier files.
-func (n *notation) checkCurrencies(file string, earlier map[string]string) error {
-	for column, currency := range n.currencies() {
-		if before := earlier[column]; before != "" && before != currency {
-			return fmt.Errorf("%s: column %s %w", file, column, mixedCurrencies(before, currency))
+	for _, column := range slices.Sorted(maps.Keys(named)) {
+		switch currency, earlier, stored := named[column], c.totals.Currencies[column], c.Currencies[column]; {
+		case currency == "":
+		case earlier != "" && earlier != currency:
+			return fmt.Errorf("%s: column %s %w", s.ID, column, mixedCurrencies(earlier, currency))
+		case stored != "" && stored != currency:
+			return fmt.Errorf("%s: column %s: its amounts are in %s, and those loaded before were in %s; give each currency a stream, or set redefine if that is meant", s.ID, column, currency, stored)
+		default:
+			c.totals.Currencies[column] = currency
 		}
-		earlier[column] = currency
 	}
 	return nil
 }
