@@ -84,11 +84,11 @@ func (c *childEncoder) pickElements(b *records.Batch) error {
 		if c.Table.NewFields == warehouse.RefuseFields {
 			return fmt.Errorf("%s: field %q of %s has no column; add one, or set the child's new_fields to ignore or add", b.Layout.Name, field, c.spec.Each)
 		}
-		c.parent.unit.found.ignore(c.parent.file.index, c.spec.Each+"."+field)
+		c.parent.piece.ignore(c.spec.Each + "." + field)
 	}
 	for _, column := range c.Table.Columns {
 		if !slices.Contains(c.picker.bound.Missing, column.Name) {
-			c.parent.unit.found.fill(childColumn{c.parent.file.index, c.spec.Name + "." + column.Name})
+			c.parent.piece.filled[c.spec.Name+"."+column.Name] = true
 		}
 	}
 	for row := range b.Faults {

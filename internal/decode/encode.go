@@ -90,7 +90,8 @@ type Totals struct {
 func (e Encoding) Run(ctx context.Context, files []File) (Totals, error) {
 	e.Config = e.withLists()
 	c := collector{Encoding: e, binder: binding.New(e.Table), clashes: clashFinder{tempDir: e.TempDir}, totals: Totals{Currencies: map[string]string{}}}
-	c.binder.MayLack = e.MayLack
+	c.binder.MayLack, c.found = e.MayLack, newFindings()
+	c.nextFile()
 	defer c.clashes.reset()
 	var hookLock sync.Mutex
 	seeds := [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
@@ -105,7 +106,7 @@ func (e Encoding) Run(ctx context.Context, files []File) (Totals, error) {
 		},
 		collect: c.collect,
 	}.run(ctx, files)
-	if c.found.outgrown != nil && ctx.Err() == nil {
+	if len(c.found.outgrown) > 0 && ctx.Err() == nil {
 		return Totals{}, c.found.outgrown
 	}
 	if e.FindRepeats {
@@ -130,10 +131,14 @@ type collector struct {
 
 	// Of the current file.
 	report  FileReport
-	days    map[int32]int64
+	pieces  pieceFindings // added up
 	clashes clashFinder
 	fields  []string
 	seen    map[string]bool // the fields, if it is JSON
+}
+
+func (c *collector) nextFile() {
+	c.report, c.pieces, c.fields, c.seen = FileReport{}, newPieceFindings(), nil, map[string]bool{}
 }
 
 // checkHeader refuses a file by its header, before any record is read.
@@ -147,7 +152,7 @@ func (c *collector) checkHeader(s *source) (bool, error) {
 
 func (c *collector) collect(u *unit) error {
 	for column, need := range u.found.outgrown {
-		c.found.outgrown = c.found.outgrown.with(column, need)
+		c.found.outgrown.add(column, need)
 	}
 	if len(c.found.outgrown) > 0 { // the rows will be read again
 		return nil
@@ -181,10 +186,10 @@ func (c *collector) collect(u *unit) error {
 
 func (c *collector) add(p piece) error {
 	c.totals.Rows, c.totals.Rejects = c.totals.Rows+p.rows-p.rejected-p.filtered, c.totals.Rejects+p.rejected
-	c.totals.Filtered, c.report.Totals = c.totals.Filtered+p.filtered, c.report.Totals+p.totals
+	c.totals.Filtered += p.filtered
 	r := &c.report
-	r.Rows, r.Rejected, r.Loaded = r.Rows+p.rows, r.Rejected+p.rejected, r.Loaded+p.loaded
-	r.Unlined, r.Untold, c.days = r.Unlined || p.first > 0, cmp.Or(r.Untold, p.untold), addUp(c.days, p.days)
+	r.Rows, r.Rejected, r.Unlined = r.Rows+p.rows, r.Rejected+p.rejected, r.Unlined || p.first > 0
+	c.pieces.add(p.pieceFindings)
 	c.repeats.add(p.keys)
 	if err := cmp.Or(c.noteFields(p), c.clashes.add(p.prints)); err != nil || !p.isEnd {
 		return err
@@ -196,9 +201,6 @@ func (c *collector) noteFields(p piece) error {
 	if p.file.layout.Kind != warehouse.JSONFile {
 		c.fields = p.file.layout.Fields
 		return nil
-	}
-	if c.seen == nil {
-		c.seen = map[string]bool{}
 	}
 	for _, field := range p.fields {
 		if !c.seen[field] {
@@ -250,17 +252,12 @@ func (c *collector) finish(s *source) (err error) {
 		return err
 	}
 	report.File, report.Index, report.Sum = s.File.File, s.index, s.sum
-	report.Days, report.DayRows = dates(c.days)
+	report.Loaded, report.Totals, report.Untold = c.pieces.loaded, c.pieces.totals, c.pieces.untold
+	report.Days, report.DayRows = dates(c.pieces.days)
 	report.Ignored, report.Missing, report.ByRecord = bound.Ignored, bound.Missing, fieldsOf(s.layout, nil).Naming == binding.ByRecord
-	report.Ignored = append(report.Ignored, slices.Sorted(maps.Keys(c.found.ignored[s.index]))...)
-	delete(c.found.ignored, s.index)
-	for column := range c.found.filled {
-		if column.file == s.index {
-			report.FilledInChildren = append(report.FilledInChildren, column.name)
-			delete(c.found.filled, column)
-		}
-	}
+	report.Ignored = append(report.Ignored, slices.Sorted(maps.Keys(c.pieces.ignored))...)
+	report.FilledInChildren = slices.Collect(maps.Keys(c.pieces.filled))
 	report.Detected = slices.Concat(s.layout.Detected, s.notation.findings())
-	c.report, c.days, c.fields, c.seen = FileReport{}, nil, nil, nil
+	c.nextFile()
 	return blame.Surroundings(c.FileDone(report))
 }

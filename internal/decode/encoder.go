@@ -38,6 +38,7 @@ type encoder struct {
 	hashed     *atomic.Int64 // the rows of all workers
 
 	unit   *unit
+	piece  *piece
 	file   *source
 	layout *records.Layout  // the file's, or that of the values in it
 	fills  [][]byte         // the text of each filled column, for this file
@@ -90,12 +91,13 @@ func newEncoder(e Encoding, buffer *parts.Buffer, seeds [2]maphash.Seed, hookLoc
 }
 
 func (w *encoder) work(ctx context.Context, u *unit) error {
-	w.unit = u
+	w.unit, u.found = u, newFindings()
 	for i := range u.pieces {
 		p := &u.pieces[i]
 		if p.isEnd {
 			continue
 		}
+		w.piece, p.pieceFindings = p, newPieceFindings()
 		err := w.startFile(ctx, p.file)
 		if err == nil {
 			err = w.scanner.Scan(p.chunk, func(b *records.Batch) error { return w.batch(p, b) })

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"cmp"
 	"encoding/binary"
 	"maps"
 	"slices"
@@ -16,9 +17,6 @@ type findings struct {
 	absent         map[int]bool // by column
 	absentLists    bool
 	kept, children int64
-	ignored        map[int]map[string]bool // the fields of children, by file
-
-	filled map[childColumn]bool
 
 	outgrown Outgrown
 
@@ -27,30 +25,7 @@ type findings struct {
 	unspanned   bool // some row's version is NULL, or of a type that has no span
 }
 
-// A childColumn is a column, as CHILD.COLUMN, that some element of a file has a field for.
-type childColumn struct {
-	file int
-	name string
-}
-
-func (f *findings) fill(column childColumn) {
-	if f.filled == nil {
-		f.filled = map[childColumn]bool{}
-	}
-	f.filled[column] = true
-}
-
-func (f *findings) ignore(file int, field string) {
-	if f.ignored == nil {
-		f.ignored = map[int]map[string]bool{}
-	}
-	if f.ignored[file] == nil {
-		f.ignored[file] = map[string]bool{}
-	}
-	if len(f.ignored[file]) < warehouse.MaxColumns {
-		f.ignored[file][field] = true
-	}
-}
+func newFindings() findings { return findings{absent: map[int]bool{}, outgrown: Outgrown{}} }
 
 func (f *findings) span(from, to int64) {
 	if f.versions == nil {
@@ -60,18 +35,11 @@ func (f *findings) span(from, to int64) {
 }
 
 func (f *findings) add(o findings) {
-	f.absent, f.kept, f.cutVersions = union(f.absent, o.absent), f.kept+o.kept, f.cutVersions || o.cutVersions
+	maps.Copy(f.absent, o.absent)
+	f.kept, f.cutVersions = f.kept+o.kept, f.cutVersions || o.cutVersions
 	f.absentLists, f.children, f.unspanned = f.absentLists || o.absentLists, f.children+o.children, f.unspanned || o.unspanned
 	if o.versions != nil {
 		f.span(o.versions.From, o.versions.To)
-	}
-	for column := range o.filled {
-		f.fill(column)
-	}
-	for file, fields := range o.ignored {
-		for field := range fields {
-			f.ignore(file, field)
-		}
 	}
 }
 
@@ -83,14 +51,31 @@ type pieceFindings struct {
 	untold           *warehouse.RowError
 	prints           []fingerprint
 	keys             []keyed
+
+	ignored map[string]bool // the fields of children that have no column
+	filled  map[string]bool // their columns, as CHILD.COLUMN, that some element has a field for
 }
 
-func union[K comparable](into, from map[K]bool) map[K]bool {
-	if into == nil {
-		return maps.Clone(from)
+func newPieceFindings() pieceFindings {
+	return pieceFindings{days: map[int32]int64{}, ignored: map[string]bool{}, filled: map[string]bool{}}
+}
+
+// add takes in what a report needs of the next piece.
+func (f *pieceFindings) add(o pieceFindings) {
+	f.loaded, f.totals, f.untold = f.loaded+o.loaded, f.totals+o.totals, cmp.Or(f.untold, o.untold)
+	for day, rows := range o.days {
+		f.days[day] += rows
 	}
-	maps.Copy(into, from)
-	return into
+	for field := range o.ignored {
+		f.ignore(field)
+	}
+	maps.Copy(f.filled, o.filled)
+}
+
+func (f *pieceFindings) ignore(field string) {
+	if len(f.ignored) < warehouse.MaxColumns {
+		f.ignored[field] = true
+	}
 }
 
 // noteDays records the days of the batch's grain, which bound the merge.
@@ -98,9 +83,6 @@ func (w *encoder) noteDays(p *piece) {
 	i := slices.IndexFunc(w.Table.Columns, func(c warehouse.Column) bool { return c.Name == w.Table.Grain.Column })
 	if i < 0 {
 		return
-	}
-	if p.days == nil {
-		p.days = map[int32]int64{}
 	}
 	t, last, rows := w.Table.Columns[i].Type, int32(0), int64(0)
 	for _, plain := range w.buffer.Data[i].Values(isText(t)) {
@@ -177,16 +159,6 @@ func dates(days map[int32]int64) (sorted []time.Time, rows []int64) {
 	return sorted, rows
 }
 
-func addUp(into, from map[int32]int64) map[int32]int64 {
-	if into == nil {
-		return maps.Clone(from)
-	}
-	for day, rows := range from {
-		into[day] += rows
-	}
-	return into
-}
-
 // noteAbsent marks, in each good row, the columns that an upsert writes and the record lacks.
 func (w *encoder) noteAbsent(b *records.Batch) {
 	w.lacking = w.lacking[:0]
@@ -215,7 +187,7 @@ func (w *encoder) noteAbsent(b *records.Batch) {
 	}
 	for _, column := range w.lacking {
 		if w.mask[column] = '0'; w.lacked[column] {
-			w.unit.found.absent = union(w.unit.found.absent, map[int]bool{column: true})
+			w.unit.found.absent[column] = true
 		}
 		w.lacked[column] = false
 	}

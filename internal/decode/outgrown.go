@@ -63,13 +63,7 @@ type Outgrown map[string]Need
 
 func (Outgrown) Error() string { return "the input needs wider columns" }
 
-func (o Outgrown) with(column string, need Need) Outgrown {
-	if o == nil {
-		o = Outgrown{}
-	}
-	o[column] = o[column].Plus(need)
-	return o
-}
+func (o Outgrown) add(column string, need Need) { o[column] = o[column].Plus(need) }
 
 // allowGrowth has the converters note what a wider type would take, in place of refusing it.
 func (w *encoder) allowGrowth(prefix string) {
@@ -78,10 +72,7 @@ func (w *encoder) allowGrowth(prefix string) {
 		if w.Growth == nil || !c.undeclared || slices.Contains(w.Growth.Fixed, name) {
 			continue
 		}
-		note := func(need Need) {
-			found := &cmp.Or(w.parent, w).unit.found
-			found.outgrown = found.outgrown.with(name, need)
-		}
+		note := func(need Need) { cmp.Or(w.parent, w).unit.found.outgrown.add(name, need) }
 		if slices.Contains(w.Growth.Untyped, name) {
 			c.put = func(c *converter, cell *records.Cell) error {
 				note(Need{AType: true})
