@@ -1,7 +1,6 @@
 package loader
 
 import (
-	"maps"
 	"time"
 
 	"github.com/lading-go/lading/internal/series"
@@ -41,10 +40,7 @@ func (c *commit) newestAsOf(was map[string]time.Time) map[string]time.Time {
 	if newest.IsZero() {
 		return was
 	}
-	all := map[string]time.Time{}
-	maps.Copy(all, was)
-	all[c.job.stream()] = newest
-	return all
+	return overlaid(was, map[string]time.Time{c.job.stream(): newest})
 }
 
 // relateAsOf places two files whose batches are of different times, and whose names have none. The later may

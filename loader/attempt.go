@@ -94,7 +94,7 @@ func (r *run) commitOnce(ctx context.Context, in *input, d *draft) (rest []*inpu
 	if err := r.pace(ctx); err != nil {
 		return nil, err
 	}
-	err := r.withGrowth(ctx, &in.growth, func() error {
+	err := r.withGrowth(ctx, in.growth, func() error {
 		c, err := r.newCommit(ctx, in)
 		if err != nil {
 			return err

@@ -15,10 +15,10 @@ const (
 	fewestUsual = 3
 )
 
-// departure compares a size with recent ones, oldest first. If the latest was let in although it
+// departure compares a size with the latest ones, oldest first. If the latest was let in although it
 // departed, sizes like it pass too, so that a lasting change needs only one decision.
 func (c Checks) departure(rows int64, recent []int64) (usual int64, departs bool) {
-	if recent = latestSizes(recent); c.MaxChange == 0 || len(recent) < fewestUsual {
+	if c.MaxChange == 0 || len(recent) < fewestUsual {
 		return 0, false
 	}
 	isFar := func(a, b int64) bool { return math.Abs(float64(a-b))/float64(b) > c.MaxChange }
@@ -26,18 +26,10 @@ func (c Checks) departure(rows int64, recent []int64) (usual int64, departs bool
 	return usual, isFar(rows, usual) && (!isFar(latest, usual) || isFar(rows, latest))
 }
 
-// latestSizes returns the last few that are not zero.
-func latestSizes(sizes []int64) (latest []int64) {
-	for _, size := range slices.Backward(sizes) {
-		if size > 0 {
-			latest = append(latest, size)
-		}
-		if len(latest) == usualOf {
-			break
-		}
-	}
-	slices.Reverse(latest)
-	return latest
+// latestSizes returns the last few of some lists that are not zero.
+func latestSizes(lists ...[]int64) []int64 {
+	sizes := slices.DeleteFunc(slices.Concat(lists...), func(size int64) bool { return size <= 0 })
+	return sizes[max(len(sizes)-usualOf, 0):]
 }
 
 // recentSizes returns the rows of the stream's latest deliveries or of the table's latest periods, oldest first.
@@ -51,14 +43,14 @@ func (c *commit) recentSizes(ctx context.Context) (sizes []int64, err error) {
 			from = newest.Add(-usualOf * c.req.Table.Grain.Unit.Next(newest).Sub(newest))
 		}
 		profile, err := c.run.profile(ctx, Checks{From: from})
-		return profile.PeriodRows, err
+		return latestSizes(profile.PeriodRows), err
 	}
 	err = c.run.eachLoad(ctx, c.job.stream(), func(commit warehouse.Commit) bool {
 		own := detailsOf(commit).Sizes
 		if own == nil && !c.job.Table.Rule.Traits().RemovesPeriods { // whose commits also read older deliveries
 			own = []int64{goodRows(commit)}
 		}
-		sizes = latestSizes(append(own, sizes...))
+		sizes = latestSizes(own, sizes)
 		return len(sizes) < usualOf
 	})
 	return sizes, err

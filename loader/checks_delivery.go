@@ -53,16 +53,16 @@ func (c *commit) inspect(ctx context.Context) error {
 	maps.Copy(c.carry, c.run.carry)
 	for _, d := range c.deliveries(found, len(tests)) {
 		d.rows += c.carry[d.deliveryKey]
-		if err := cmp.Or(c.judgeRows(d, slices.Concat(latestSizes(recent), latestSizes(sizes))), c.judgeValues(d, tests)); err != nil && !c.job.SkipChecks {
+		if err := cmp.Or(c.judgeRows(d, latestSizes(recent, sizes)), c.judgeValues(d, tests)); err != nil && !c.job.SkipChecks {
 			return err
 		}
 		if c.carry[d.deliveryKey] = d.rows; !d.mayGrow {
 			delete(c.carry, d.deliveryKey)
-			sizes = append(sizes, d.rows)
+			sizes = latestSizes(sizes, []int64{d.rows})
 		}
 	}
 	if checks.MaxChange > 0 && !checks.PerPeriod {
-		c.sizes = append([]int64{}, latestSizes(sizes)...) // never nil, which would mean that none were counted
+		c.sizes = append([]int64{}, sizes...) // never nil, which would mean that none were counted
 	}
 	return nil
 }

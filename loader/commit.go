@@ -53,7 +53,7 @@ func (r *run) emptyCommit() *commit {
 	return &commit{
 		run: r, job: &r.job, report: r.report, rejects: r.rejects, req: warehouse.MergeRequest{Work: work, Head: r.state.Head},
 		fileDays: map[int][]time.Time{}, unlined: map[int]bool{}, filled: map[string]bool{}, ignored: map[string]bool{},
-		growth: &growth{},
+		growth: newGrowth(),
 	}
 }
 
@@ -61,7 +61,7 @@ func (r *run) emptyCommit() *commit {
 func (r *run) newCommit(ctx context.Context, in *input) (*commit, error) {
 	c := r.emptyCommit()
 	c.in, c.req.Stream, c.req.Cursor, c.req.Meta = in, r.job.stream(), in.cursor, in.meta
-	if c.growth = &in.growth; in.onlyCursor {
+	if c.growth = in.growth; in.onlyCursor {
 		c.req.Table = warehouse.Table{Name: c.job.Table.Name, Rule: warehouse.Append}
 		return c, nil
 	}
@@ -104,14 +104,19 @@ func (c *commit) clean(ctx context.Context) {
 	if !c.hasLanding || c.merging != nil {
 		return
 	}
-	ctx, cancel := afterwards(ctx)
-	defer cancel()
 	req := warehouse.CleanRequest{Work: c.req.Work}
 	if !c.run.swept {
 		req.SweepBefore, c.run.swept = c.req.Began.Add(-c.job.Options.SweepAge), true
 	}
-	if err := c.run.call(ctx, StepClean, func(ctx context.Context) error { return c.run.wh.Clean(ctx, req) }); err != nil {
-		c.report.notice(ctx, CleanupFailed, "", "leftovers remain for a later run to sweep: %v", err)
+	c.run.cleanUp(ctx, "leftovers", func(ctx context.Context) error { return c.run.wh.Clean(ctx, req) })
+}
+
+// cleanUp removes something, even when the run is cancelled.
+func (r *run) cleanUp(ctx context.Context, what string, remove func(context.Context) error) {
+	ctx, cancel := afterwards(ctx)
+	defer cancel()
+	if err := r.call(ctx, StepClean, remove); err != nil {
+		r.report.notice(ctx, CleanupFailed, "", "%s remain for a later run to sweep: %v", what, err)
 	}
 }
 

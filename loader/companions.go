@@ -140,7 +140,7 @@ func (c *commit) defineCompanions(d *definition) {
 	if beside.New, beside.KnownAt, beside.Versions = nil, c.req.Began, c.versions; len(table.Columns) == 0 {
 		return
 	}
-	d.Companions = maps.Collect(maps.All(d.Companions))
+	d.Companions = overlaid(d.Companions, nil)
 	for _, name := range d.Children {
 		if !slices.ContainsFunc(table.Children, func(child warehouse.Child) bool { return child.Name == name }) {
 			delete(d.Companions, name)

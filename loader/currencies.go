@@ -1,9 +1,5 @@
 package loader
 
-import (
-	"maps"
-)
-
 // currencies say, by stream and then by column, which one the amounts have named.
 type currencies map[string]map[string]string
 
@@ -20,10 +16,6 @@ func (c *commit) rememberCurrencies(was currencies) currencies {
 	if len(c.currencies) == 0 {
 		return was
 	}
-	now, own := currencies{}, map[string]string{}
-	maps.Copy(now, was)
-	maps.Copy(own, was[c.job.stream()])
-	maps.Copy(own, c.currencies)
-	now[c.job.stream()] = own
-	return now
+	stream := c.job.stream()
+	return overlaid(was, currencies{stream: overlaid(was[stream], c.currencies)})
 }

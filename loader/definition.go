@@ -173,8 +173,7 @@ func (c *commit) define() {
 		d.Reset = number
 	}
 	d.Order = was.orderOf(c.run.target, c.req.Table)
-	d.Columns = map[string]int64{}
-	maps.Copy(d.Columns, was.Columns)
+	d.Columns = overlaid(was.Columns, nil)
 	for _, column := range withChildColumns(c.req.Table) {
 		d.Columns[strings.ToLower(column.Name)] = min(c.arrival(column.Name), number)
 	}
@@ -186,6 +185,14 @@ func (c *commit) define() {
 	if c.req.Definition = d.text(); c.req.Definition == c.run.state.Definition {
 		c.req.Definition = ""
 	}
+}
+
+// overlaid returns a new map, which is never nil, with the entries of both.
+func overlaid[M ~map[string]V, V any](under, over M) M {
+	both := M{}
+	maps.Copy(both, under)
+	maps.Copy(both, over)
+	return both
 }
 
 const notYet = 1 << 62

@@ -26,11 +26,8 @@ type growth struct {
 	rounds   int
 }
 
-func (g *growth) refuse(column string, why error) {
-	if g.refusals == nil {
-		g.refusals = map[string]error{}
-	}
-	g.refusals[column] = why
+func newGrowth() *growth {
+	return &growth{needs: map[string]decode.Need{}, refusals: map[string]error{}}
 }
 
 // withGrowth tries a commit until its columns have the types that it needs. The report's draft must be its own.
@@ -38,7 +35,9 @@ func (r *run) withGrowth(ctx context.Context, g *growth, try func() error) error
 	for {
 		err := try()
 		if err == nil {
-			g.noticeRefusals(ctx, r.report)
+			for _, why := range g.narrow() {
+				r.report.notice(ctx, ColumnNarrow, "", "%v", why)
+			}
 		}
 		if again, err := r.regrow(ctx, g, r.report.draft, err); !again {
 			return err
@@ -69,12 +68,9 @@ func (g *growth) learn(err error) bool {
 	if !isOutgrown && !errors.Is(err, errTypesChanged) {
 		return false
 	}
-	if g.needs == nil {
-		g.needs = map[string]decode.Need{}
-	}
 	for column, need := range outgrown {
 		if was, again := g.needs[column]; again && was == was.Plus(need) { // no type holds all of its values
-			g.refuse(column, nil)
+			g.refusals[column] = nil
 		}
 		g.needs[column] = g.needs[column].Plus(need)
 	}
@@ -91,7 +87,7 @@ func (g *growth) giveWay(narrow *narrowError) bool {
 	case !need.Tight && !narrow.widening.IsTotal() && !narrow.widening.OnlyNulls:
 		g.needs[narrow.column] = need.Plus(decode.Need{Tight: true})
 	default:
-		g.refuse(narrow.column, narrow)
+		g.refusals[narrow.column] = narrow
 	}
 	return true
 }
@@ -114,12 +110,6 @@ func (g *growth) explain(err error) error {
 		}
 	}
 	return err
-}
-
-func (g *growth) noticeRefusals(ctx context.Context, report *reporter) {
-	for _, why := range g.narrow() {
-		report.notice(ctx, ColumnNarrow, "", "%v", why)
-	}
 }
 
 func (c *commit) allowedGrowth() *decode.Growth {
@@ -168,7 +158,7 @@ func (c *commit) doubtFractions(ctx context.Context) error {
 	inferred, err := c.inferKnown(ctx, columns)
 	for _, found := range inferred {
 		if found.Merges {
-			c.growth.refuse(found.Name, fmt.Errorf("column %s is not widened, since %s", found.Name, found.Reason))
+			c.growth.refusals[found.Name] = fmt.Errorf("column %s is not widened, since %s", found.Name, found.Reason)
 		}
 	}
 	return err

@@ -71,15 +71,14 @@ func (c *commit) hold(was holders) holders {
 	case !c.holdsPeriods():
 		return was
 	}
-	stream, now := c.job.stream(), holders{}
-	if !c.job.Redefine {
-		maps.Copy(now, was)
-	}
+	stream := c.job.stream()
 	runs := joinRuns(slices.Concat(was[stream], runsOf(c.daysWithRows(), c.req.Table.Grain.Unit)))
 	if surplus := len(runs) - maxHeldRuns; surplus > 0 {
 		runs[surplus][0] = runs[0][0]
 		runs = runs[surplus:]
 	}
-	now[stream] = runs
-	return now
+	if c.job.Redefine {
+		was = nil
+	}
+	return overlaid(was, holders{stream: runs})
 }

@@ -34,7 +34,7 @@ type input struct {
 	opened  time.Time
 	copies  int // how many of the run's copies of transient files are done with after it
 	screens int
-	growth  growth
+	growth  *growth
 }
 
 // A batch is the source's, with a pending for each of its files.
@@ -52,7 +52,7 @@ func withFiles(b warehouse.Batch, files []*pending) batch {
 	return batch{Batch: b, files: files}
 }
 
-func (r *run) newInput() *input { return &input{overtakes: r.overtakes} }
+func (r *run) newInput() *input { return &input{overtakes: r.overtakes, growth: newGrowth()} }
 
 func (in *input) isEmpty() bool { return in.opened.IsZero() }
 
@@ -119,7 +119,7 @@ func (in *input) split(before ...int) (parts []*input) {
 			if len(parts) > 0 {
 				parts[len(parts)-1].ahead = slices.Concat(in.batches[i:], in.ahead)
 			}
-			parts = append(parts, &input{overtakes: in.overtakes, followsCursor: in.followsCursor, screens: in.screens})
+			parts = append(parts, &input{overtakes: in.overtakes, followsCursor: in.followsCursor, screens: in.screens, growth: newGrowth()})
 		}
 		parts[len(parts)-1].add(b)
 	}

@@ -68,7 +68,7 @@ func (r *run) awaitMerge(ctx context.Context) error {
 func (r *run) mendMerge(ctx context.Context) ([]*input, error) {
 	o, in := r.overlap, r.overlap.commit.in
 	r.overlap = nil
-	again, err := r.regrow(ctx, &in.growth, o.draft, o.err)
+	again, err := r.regrow(ctx, in.growth, o.draft, o.err)
 	if again {
 		return []*input{in}, nil
 	}

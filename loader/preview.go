@@ -114,7 +114,7 @@ func (r *run) copyTables(ctx context.Context) (warehouse.Rehearsal, error) {
 		err = warehouse.Temporary(fmt.Errorf("%w: it committed to %s while that was copied", warehouse.ErrConflict, table.Name))
 	}
 	if err != nil {
-		r.removeCopies(ctx, scratch)
+		r.cleanUp(ctx, "copies of the table", scratch.Remove)
 		return nil, err
 	}
 	return scratch, nil
@@ -122,15 +122,7 @@ func (r *run) copyTables(ctx context.Context) (warehouse.Rehearsal, error) {
 
 func (r *run) endRehearsal(ctx context.Context) {
 	if r.rehearsal.scratch != nil {
-		r.removeCopies(ctx, r.rehearsal.scratch)
-	}
-}
-
-func (r *run) removeCopies(ctx context.Context, scratch warehouse.Rehearsal) {
-	ctx, cancel := afterwards(ctx)
-	defer cancel()
-	if err := r.call(ctx, StepClean, scratch.Remove); err != nil {
-		r.report.notice(ctx, CleanupFailed, "", "copies of the table remain for a later run to sweep: %v", err)
+		r.cleanUp(ctx, "copies of the table", r.rehearsal.scratch.Remove)
 	}
 }
 

@@ -134,7 +134,7 @@ func (r repair) replay(ctx context.Context, rejects []replayed, onlyAdds bool) e
 	if len(rejects) == 0 {
 		return nil
 	}
-	g := &growth{}
+	g := newGrowth()
 	defer r.report.keepDraft(newDraft())()
 	return r.withGrowth(ctx, g, func() error { return r.replayOnce(ctx, rejects, onlyAdds, g) })
 }

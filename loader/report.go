@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,15 +41,9 @@ type reporter struct {
 
 func newReporter(job Job) *reporter {
 	o := job.Options
-	if o.Logger == nil {
-		o.Logger = slog.New(slog.DiscardHandler)
-	}
-	if o.TracerProvider == nil {
-		o.TracerProvider = tracenoop.NewTracerProvider()
-	}
-	if o.MeterProvider == nil {
-		o.MeterProvider = metricnoop.NewMeterProvider()
-	}
+	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
+	o.TracerProvider = cmp.Or[trace.TracerProvider](o.TracerProvider, tracenoop.NewTracerProvider())
+	o.MeterProvider = cmp.Or[metric.MeterProvider](o.MeterProvider, metricnoop.NewMeterProvider())
 	r := &reporter{
 		result:     Result{Table: job.Table.Name, Steps: map[Step]time.Duration{}},
 		onProgress: job.Progress,
