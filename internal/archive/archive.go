@@ -12,7 +12,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/lading-go/lading/internal/blame"
 	"github.com/lading-go/lading/internal/textin"
@@ -28,7 +27,6 @@ var errTooMany = fmt.Errorf("the archive has more than the limit of %d entries; 
 type Member struct {
 	Name     string // cleaned, and relative
 	Size     int64
-	Modified time.Time
 	Checksum string // of the content, if the archive keeps one
 	Open     func() (io.ReadCloser, error)
 }
@@ -66,7 +64,7 @@ func Zip(r io.ReaderAt, size int64) ([]Member, error) {
 		}
 		if f.Mode().IsRegular() {
 			list.add(Member{
-				Name: f.Name, Size: int64(f.UncompressedSize64), Modified: f.Modified, Checksum: fmt.Sprintf("%08x", f.CRC32),
+				Name: f.Name, Size: int64(f.UncompressedSize64), Checksum: fmt.Sprintf("%08x", f.CRC32),
 				Open: func() (io.ReadCloser, error) {
 					content, err := f.Open()
 					if err != nil {
@@ -121,7 +119,7 @@ func Tar(stored io.Reader, spool *os.File) ([]Member, error) {
 		}
 		start := offset
 		list.add(Member{
-			Name: header.Name, Size: size, Modified: header.ModTime,
+			Name: header.Name, Size: size,
 			Open: func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(spool, start, size)), nil },
 		})
 		offset += size

@@ -132,9 +132,9 @@ func (p *picker) follow(cell records.Cell, source binding.Source, column string)
 	case cell.Kind != records.Nested:
 		return records.Cell{}, false, nil
 	}
-	for i, step := range source.Steps {
+	for _, step := range source.Steps {
 		parent := document
-		if document = p.json.Select(parent, source.Steps[i:i+1]); document != nil {
+		if document = p.json.Select(parent, step); document != nil {
 			continue
 		}
 		if parent[0] == 'n' || parent[0] == '[' && step.IsIndex {

@@ -48,7 +48,7 @@ func (t *trial) digest(cell records.Cell) string {
 		return ""
 	}
 	kind := t.column.Type
-	for _, encoded := range t.value.Values(kind == warehouse.String || kind == warehouse.Bytes || kind == warehouse.DateTime || kind == warehouse.JSON) {
+	for _, encoded := range t.value.Values(isText(kind)) {
 		if encoded != nil && keydigest.Takes(kind) {
 			return keydigest.Of(keyText(encoded, kind))
 		}

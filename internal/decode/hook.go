@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"unicode/utf8"
 
 	"github.com/lading-go/lading/internal/binding"
@@ -53,17 +52,10 @@ func (r Row) Drop() { r.batch.Faults[r.index] = errDropped }
 // Get returns the text of a column or else of a field, and false for NULL.
 func (r Row) Get(name string) (string, bool) {
 	var cell records.Cell
-	switch column := r.w.columnNamed(name); {
-	case column < 0:
-		if cells := r.w.fieldNamed(r.batch, name); cells != nil {
-			cell = cells[r.index]
-		}
-	case r.w.Table.Columns[column].Fill == warehouse.LineNumber:
-		return strconv.FormatInt(r.batch.Lines[r.index], 10), true
-	case r.w.Table.Columns[column].Fill != "":
-		return string(r.w.fills[column]), true
-	default:
-		cell = r.w.cells[column][r.index]
+	if column := r.w.columnNamed(name); column >= 0 {
+		cell = r.w.cellOf(r.batch, column, r.index)
+	} else if cells := r.w.fieldNamed(r.batch, name); cells != nil {
+		cell = cells[r.index]
 	}
 	if cell.Kind <= records.Null {
 		return "", false

@@ -12,8 +12,6 @@ import (
 	"runtime"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/lading-go/lading/internal/binding"
 	"github.com/lading-go/lading/internal/blame"
 	"github.com/lading-go/lading/internal/parts"
@@ -134,20 +132,17 @@ func (p pass) run(ctx context.Context, files []File) error {
 		free <- &unit{}
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	var group errgroup.Group
-	defer func() {
-		cancel()
-		_ = group.Wait()
-	}()
-	group.Go(func() error {
+	var group sync.WaitGroup
+	defer group.Wait()
+	defer cancel()
+	group.Go(func() {
 		defer close(todo)
 		defer close(ordered)
 		f := feeder{pass: p, free: free, send: func(u *unit) { todo <- u; ordered <- u }}
 		f.feed(ctx, files)
-		return nil
 	})
 	for range workers {
-		group.Go(func() error {
+		group.Go(func() {
 			work := sync.OnceValue(p.newWorker)
 			for u := range todo {
 				if u.err = ctx.Err(); u.err == nil {
@@ -155,7 +150,6 @@ func (p pass) run(ctx context.Context, files []File) error {
 				}
 				close(u.done)
 			}
-			return nil
 		})
 	}
 	for u := range ordered {

@@ -107,10 +107,7 @@ func (w *encoder) keep(b *records.Batch, row int) bool {
 		if !slices.Contains(w.Table.Keys, column.Name) {
 			continue
 		}
-		cell, c := records.Cell{Text: w.fills[i], Kind: records.Text}, *w.converters[i]
-		if column.Fill == "" {
-			cell = w.cells[i][row]
-		}
+		cell, c := w.cellOf(b, i, row), *w.converters[i]
 		c.out = &w.kept.Data[i]
 		defer c.out.Undo()
 		readable = readable && column.Fill != warehouse.LineNumber && convert(&c, column, []records.Cell{cell}, []error{nil}, nil)

@@ -2,12 +2,13 @@ package edges
 
 import (
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
 	"math/big"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/lading-go/lading/warehouse"
 )
@@ -47,7 +48,8 @@ func Text(value any, t warehouse.Type) (string, error) {
 	case warehouse.Bytes:
 		return hex.EncodeToString([]byte(text)), nil
 	case warehouse.JSON:
-		return canonicalJSON(text)
+		document, err := jsontext.AppendFormat(nil, []byte(text), jsontext.ReorderRawObjects(true), jsontext.EscapeForJS(true))
+		return string(document), err
 	case warehouse.Time, warehouse.DateTime, warehouse.Timestamp:
 		for _, layout := range []string{time.TimeOnly, "2006-01-02T15:04:05", time.RFC3339, "2006-01-02T15:04:05Z07"} {
 			if parsed, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
@@ -69,19 +71,4 @@ func canonicalTime(v time.Time, t warehouse.Type) string {
 		return v.Format("2006-01-02T15:04:05.999999999")
 	}
 	return v.UTC().Format(time.RFC3339Nano)
-}
-
-func canonicalJSON(text string) (string, error) {
-	var (
-		document any
-		out      strings.Builder
-	)
-	decoder, encoder := json.NewDecoder(strings.NewReader(text)), json.NewEncoder(&out)
-	decoder.UseNumber()
-	encoder.SetEscapeHTML(false)
-	if err := decoder.Decode(&document); err != nil {
-		return "", err
-	}
-	err := encoder.Encode(document)
-	return strings.TrimSuffix(out.String(), "\n"), err
 }

@@ -20,18 +20,8 @@ func Compact(dst, value []byte) []byte {
 	return append(dst, value[start:]...)
 }
 
-// Select returns what a path picks from a valid value, or nil if it leads nowhere.
-func (s *Scanner) Select(value []byte, path []fieldpath.Step) []byte {
-	for _, step := range path {
-		if value == nil {
-			break
-		}
-		value = s.child(value, step)
-	}
-	return value
-}
-
-func (s *Scanner) child(value []byte, step fieldpath.Step) []byte {
+// Select returns what a step picks from a valid value, or nil if it leads nowhere.
+func (s *Scanner) Select(value []byte, step fieldpath.Step) []byte {
 	if step.IsIndex && value[0] != '[' || !step.IsIndex && value[0] != '{' {
 		return nil
 	}

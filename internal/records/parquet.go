@@ -33,22 +33,16 @@ func (r *Reader) openParquet(ctx context.Context, content io.Reader) error {
 	if err != nil {
 		return err
 	}
-	reader, err := newParquetReader(ctx, r.Layout, source)
-	r.next = func(_ *[]byte, size int) (Chunk, bool, error) { return reader.next(size) }
-	return err
-}
-
-func newParquetReader(ctx context.Context, l *Layout, source *io.SectionReader) (r *parquetReader, err error) {
 	stored, err := parquetfile.Open(ctx, source)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	typed, err := pqarrow.NewFileReader(stored.Reader, pqarrow.ArrowReadProperties{}, memory.DefaultAllocator)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if len(typed.Manifest.Fields) > warehouse.MaxColumns {
-		return nil, errTooManyFields
+		return errTooManyFields
 	}
 	leaves, groups := map[int]bool{}, make([]int, stored.NumRowGroups())
 	for i := range stored.MetaData().NumColumns() {
@@ -57,12 +51,12 @@ func newParquetReader(ctx context.Context, l *Layout, source *io.SectionReader) 
 	for i := range groups {
 		groups[i] = i
 	}
-	r = &parquetReader{layout: l, rows: stored.NumRows(), stored: stored}
+	l, reader := r.Layout, &parquetReader{layout: r.Layout, rows: stored.NumRows(), stored: stored}
 	for i, field := range typed.Manifest.Fields {
 		t, known := columnType(field.Field.Type)
 		shape := shapeOf(field, stored.MetaData().Schema)
 		if !known || shape.hasInterval {
-			return nil, fmt.Errorf("field %s has an interval, a variant or another type (%s) that cannot be loaded", field.Field.Name, field.Field.Type)
+			return fmt.Errorf("field %s has an interval, a variant or another type (%s) that cannot be loaded", field.Field.Name, field.Field.Type)
 		}
 		read := (&int96Reader{file: stored.Reader, column: field.ColIndex}).next
 		switch {
@@ -73,13 +67,14 @@ func newParquetReader(ctx context.Context, l *Layout, source *io.SectionReader) 
 			fallthrough
 		default:
 			if read, err = fieldReader(ctx, typed, i, leaves, groups); err != nil {
-				return nil, err
+				return err
 			}
 		}
 		l.Fields, l.Types = append(l.Fields, fieldName(Printable([]byte(field.Field.Name)), i)), append(l.Types, t)
-		r.fields, l.shapes = append(r.fields, read), append(l.shapes, shape)
+		reader.fields, l.shapes = append(reader.fields, read), append(l.shapes, shape)
 	}
-	return r, nil
+	r.next = reader.next
+	return nil
 }
 
 // A shape holds what Parquet says about a field and Arrow's types do not.
@@ -117,7 +112,7 @@ func fieldReader(ctx context.Context, typed *pqarrow.FileReader, field int, leav
 	}, err
 }
 
-func (r *parquetReader) next(size int) (chunk Chunk, ok bool, err error) {
+func (r *parquetReader) next(_ *[]byte, size int) (chunk Chunk, ok bool, err error) {
 	// A dictionary hides how long the coming values are, so the steps start small and stay short.
 	const growth, mostRows = 8, 1 << 10
 	if r.read == 0 {

@@ -20,24 +20,14 @@ const (
 	excel1904   = -24107
 )
 
-func countNamed(name string) count {
-	switch name {
-	case "unix":
-		return count{nanos: 1e9, utc: true}
-	case "unix-ms":
-		return count{nanos: 1e6, utc: true}
-	case "unix-us":
-		return count{nanos: 1e3, utc: true}
-	case "unix-ns":
-		return count{nanos: 1, utc: true}
-	case "unix-days":
-		return count{nanos: nanosPerDay}
-	case "excel":
-		return count{nanos: nanosPerDay, zero: excelZero, sheet: true}
-	case "excel-1904":
-		return count{nanos: nanosPerDay, zero: excel1904, sheet: true}
-	}
-	return count{}
+var counts = map[string]count{
+	"unix":       {nanos: 1e9, utc: true},
+	"unix-ms":    {nanos: 1e6, utc: true},
+	"unix-us":    {nanos: 1e3, utc: true},
+	"unix-ns":    {nanos: 1, utc: true},
+	"unix-days":  {nanos: nanosPerDay},
+	"excel":      {nanos: nanosPerDay, zero: excelZero, sheet: true},
+	"excel-1904": {nanos: nanosPerDay, zero: excel1904, sheet: true},
 }
 
 // moment reads a number that ParseNumber has accepted as n.
