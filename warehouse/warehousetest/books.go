@@ -38,9 +38,7 @@ func bookmarks(s *suite) {
 	table := spec("id:int64", warehouse.Append)
 	feed := batches{page("c9", "id\n1\n")}
 	follow := func(want counts, cursor string) {
-		job := s.job(table, feed)
-		job.Stream = "api"
-		require.Equal(s, cursor, s.run(job, want).Cursor)
+		require.Equal(s, cursor, s.run(s.feed(table, feed), want).Cursor)
 		require.Equal(s, cursor, s.state("t", "api").Cursor)
 	}
 	follow(counts{Inserted: 1}, "c9")
@@ -57,8 +55,7 @@ func rejects(s *suite) {
 	table := spec("id:int64 n:int64", warehouse.InsertOnly, "id")
 	job := s.job(table, source(file("a.csv", "id,n\n1,5\n2,five\n,6\n3,7\n4\n")))
 	job.MaxRejects = 2
-	_, err := s.try(job)
-	require.ErrorIs(s, err, loader.ErrTooManyRejects)
+	s.refused(job, loader.ErrTooManyRejects)
 	require.False(s, s.describe("t").Exists)
 
 	job.MaxRejects = 3
@@ -83,17 +80,14 @@ func manyParts(s *suite) {
 
 func startOver(s *suite) {
 	table := spec("id:int64", warehouse.Append)
-	files, feed := s.job(table, source(file("a", "id\n1\n"))), s.job(table, batches{page("c1", "id\n2\n")})
-	feed.Stream = "api"
+	files, feed := s.job(table, source(file("a", "id\n1\n"))), s.feed(table, batches{page("c1", "id\n2\n")})
 	loadBoth := func() {
 		s.run(files, counts{Inserted: 1})
 		s.run(feed, counts{Inserted: 1})
 		s.requireRows(table, "1", "2")
 	}
 	loadBoth()
-	result, err := loader.StartOver(s.Context(), s.Warehouse, files)
-	require.NoError(s, err)
-	require.Equal(s, counts{Removed: 2}, result.Counts)
+	require.Equal(s, counts{Removed: 2}, s.startOver(files))
 	s.requireRows(table)
 	state := s.state("t", "api")
 	require.Equal(s, []int64{3, 3, 0}, []int64{state.Head, state.LastStartOver, state.StreamNewest}, "head, start over and the stream's newest commit")
@@ -103,10 +97,8 @@ func startOver(s *suite) {
 	loadBoth()
 
 	require.NoError(s, s.Drop(s.Context(), "t"))
-	_, err = s.try(files)
-	require.ErrorIs(s, err, loader.ErrTargetGone)
-	_, err = loader.StartOver(s.Context(), s.Warehouse, files)
-	require.NoError(s, err)
+	s.refused(files, loader.ErrTargetGone)
+	s.startOver(files)
 	loadBoth()
 	require.Equal(s, int64(8), s.state("t", "api").Head)
 }

@@ -96,8 +96,7 @@ func reloadFillsUnderVersions(s *suite) {
 	s.refused(s.newJob(job.Table, `{"id":1,"ver":2,"a":"a","b":"b","items":[{"code":"x","n":2}]}`), loader.ErrMissingField, "items.sku", "items.code")
 
 	optional[warehouse.Repairer](s)
-	_, err := loader.Undo(s.Context(), s.Warehouse, job, 3, loader.RepairOptions{})
-	require.NoError(s, err)
+	s.undo(job, 3)
 	s.requireRows(job.Table, "1|1|a|∅", "2|2|new|∅")
 	s.requireIn("items", "id:int64 sku:string n:int64", "1|x|∅", "2|new|∅")
 }

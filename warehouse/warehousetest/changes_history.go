@@ -141,9 +141,8 @@ func moments(s *suite) {
 
 // family returns a spec that has every kind of companion, and a file for it.
 func family() (table warehouse.Table, content string) {
-	table = spec("id:int64 ver:int64 gone:bool", warehouse.Upsert, "id")
-	table.Version, table.Delete.Column, table.History = []string{"ver"}, "gone", true
-	table.Children = []warehouse.Child{{Name: "tags", Each: "tags", Columns: columns("tag:string")}}
+	table = withCompanions()
+	table.Columns = columns("id:int64 ver:int64 gone:bool")
 	return table, "id,ver,gone,tags\n1,5,,\"[\"\"a\"\"]\"\n2,5,true,\n"
 }
 
@@ -154,8 +153,7 @@ func companionsStartOver(s *suite) {
 	before := time.Now()
 
 	job.Table = warehouse.Table{Name: table.Name} // the table knows its companions
-	_, err := loader.StartOver(s.Context(), s.Warehouse, job)
-	require.NoError(s, err)
+	s.startOver(job)
 	s.requireIn("tags", "id:int64")
 	s.requireIn(table.ViewName(), "id:int64")
 
@@ -181,8 +179,7 @@ func historyOfOverlappingRuns(s *suite) {
 
 func takenNames(s *suite) {
 	for _, name := range []string{"a_changes", "b_history", "c_tags"} {
-		other := spec("id:int64", warehouse.Append)
-		other.Name = name
+		other := named(name, spec("id:int64", warehouse.Append))
 		s.load(other, "id\n1\n", counts{Inserted: 1})
 
 		table, content := family()
@@ -196,18 +193,8 @@ func takenNames(s *suite) {
 func changesInPlace(s *suite) {
 	table := spec("id:int64 ver:int64 v:string gone:bool", warehouse.Upsert, "id")
 	table.Version, table.Delete.Column, table.History, table.SoftDelete = []string{"ver"}, "gone", true, "deleted_at"
-	staging := spec("id:int64 ver:int64 v:string gone:bool", warehouse.Replace)
-	staging.Name = "staging"
 	deliver := func(name, rows string) loader.Job {
-		content := "id,ver,v,gone\n" + rows
-		if s.InPlace == nil {
-			_, err := s.try(s.newJob(staging, content))
-			require.NoError(s, err)
-			return s.job(table, optional[warehouse.TableReader](s).FromTable("", staging.Name))
-		}
-		from, err := s.InPlace(s.Context(), name, content)
-		require.NoError(s, err)
-		return s.job(table, from)
+		return s.job(table, s.inPlaceOrTable(name, "id,ver,v,gone\n"+rows, table.Columns))
 	}
 	s.run(deliver("changes/1.csv", "1,5,A,false\n1,15,A,false\n2,1,x,false\n3,9,,true\n"), counts{Inserted: 2, Unchanged: 1, Duplicates: 1})
 	job := deliver("changes/2.csv", "1,12,B,false\n2,2,,true\n")

@@ -106,9 +106,7 @@ func everyOrderAndCut(s *suite) {
 		}
 		for _, events := range commits {
 			r.Shuffle(len(events), func(i, j int) { events[i], events[j] = events[j], events[i] })
-			result, err := s.try(s.newJob(table, jsonLines(s, events)))
-			require.NoError(s, err)
-			require.Zero(s, result.Conflicts)
+			require.Zero(s, s.accepted(s.newJob(table, jsonLines(s, events))).Conflicts)
 		}
 
 		s.requireSame(want.rows, s.marked(table, "id:int64 ver:int64 v:string"))
@@ -197,8 +195,7 @@ func patchesInEveryCut(s *suite) {
 			}
 		}
 		for _, content := range commits {
-			_, err := s.try(s.newJob(table, content))
-			require.NoError(s, err)
+			s.accepted(s.newJob(table, content))
 		}
 
 		s.requireSame(want.rows, s.read(table.Name, "id:int64 ver:int64 a:string b:string"))

@@ -11,8 +11,7 @@ import (
 // comments returns those of a table by column, with its own under the empty name.
 func (s *suite) comments(table string) map[string]string {
 	s.Helper()
-	description, err := s.Warehouse.Describe(s.Context(), warehouse.DescribeRequest{Table: table, Comment: true})
-	require.NoError(s, err)
+	description := answer(s, s.Warehouse.Describe, warehouse.DescribeRequest{Table: table, Comment: true})
 	comments := map[string]string{"": description.Comment}
 	for _, c := range description.Columns {
 		comments[c.Name] = c.Comment

@@ -166,13 +166,11 @@ func (s *suite) aftermath(table warehouse.Table, days int) aftermath {
 		}
 	}
 	if historian, ok := s.Warehouse.(warehouse.Historian); ok {
-		commits, err := historian.Commits(s.Context(), warehouse.HistoryRequest{Table: table.Name})
-		require.NoError(s, err)
+		commits := answer(s, historian.Commits, warehouse.HistoryRequest{Table: table.Name})
 		for _, commit := range commits {
 			a.Commits = append(a.Commits, commit.Counts)
 		}
-		a.Rejects, err = historian.Rejects(s.Context(), warehouse.HistoryRequest{Table: table.Name})
-		require.NoError(s, err)
+		a.Rejects = answer(s, historian.Rejects, warehouse.HistoryRequest{Table: table.Name})
 	}
 	return a
 }

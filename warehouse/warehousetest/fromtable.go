@@ -11,12 +11,8 @@ import (
 
 func fromTable(s *suite) {
 	reader := optional[warehouse.TableReader](s)
-	staging := spec("ID:string day:date amount:decimal(12,4) at:timestamp doc:json note:string extra:bool", warehouse.Replace)
-	staging.Name = "staging"
-	deliver := func(rows string) {
-		_, err := s.try(s.newJob(staging, "id,day,amount,at,doc,note,extra\n"+rows))
-		require.NoError(s, err)
-	}
+	staging := named("staging", spec("ID:string day:date amount:decimal(12,4) at:timestamp doc:json note:string extra:bool", warehouse.Replace))
+	deliver := func(rows string) { s.accepted(s.newJob(staging, "id,day,amount,at,doc,note,extra\n"+rows)) }
 	target := spec("id:int64 day:date amount:decimal(9,2) at:timestamp doc:json note:string", warehouse.Upsert, "id")
 	target.Columns = append(target.Columns,
 		warehouse.Column{Name: "city", Type: warehouse.String, Path: "doc.city"},
@@ -46,8 +42,7 @@ func fromTable(s *suite) {
 	s.requireRows(target, want...)
 	require.Len(s, s.rows(staging), 3)
 
-	_, err = s.try(appended)
-	require.ErrorIs(s, err, loader.ErrAlreadyAppended)
+	s.refused(appended, loader.ErrAlreadyAppended)
 
 	for _, rows := range []string{"4,,0.125,,,,\n", "4.5,,,,,,\n", "four,,,,,,\n", ",,,,,no key,\n", "4,,,,,x,\n4,,,,,y,\n"} {
 		deliver(rows)
@@ -73,9 +68,8 @@ func fromTableOfText(s *suite) {
 	s.requireRows(target, s.rows(typed)...)
 
 	for _, row := range []string{"0.125,,,,,,,", ",,,2026-10-03 08:30:00,,,,", ",,,03/04/2026,,,,", ",,,,,2026-10-03 08:30:00+02:00,,", ",,,,,,1767225600,", ",,,,,,,{"} {
-		_, err := s.try(s.newJob(staging, fmt.Sprintln(header+row)))
-		require.NoError(s, err)
-		_, err = s.try(job)
+		s.accepted(s.newJob(staging, fmt.Sprintln(header+row)))
+		_, err := s.try(job)
 		require.ErrorIs(s, err, warehouse.ErrBadInput, row)
 	}
 }
@@ -90,8 +84,7 @@ func fromTableThatLacks(s *suite) {
 
 	job := s.job(target, reader.FromTable("", staging.Name))
 	job.Table.Update = []string{"city"}
-	_, err := s.try(job)
-	require.ErrorIs(s, err, loader.ErrMissingField)
+	s.refused(job, loader.ErrMissingField)
 
 	job.Table.Update, job.Table.Partial = nil, true
 	s.run(job, counts{Updated: 1, Unchanged: 1})

@@ -31,8 +31,7 @@ func repeatedStoredKeys(s *suite) {
 	table := spec("id:int64 v:string", warehouse.Append)
 	s.load(table, "id,v\n1,a\n1,b\n2,c\n", counts{Inserted: 3})
 	work := warehouse.Work{Table: table, Commit: warehouse.NewCommitID(time.Now()), Began: time.Now()}
-	_, err := s.Warehouse.Merge(s.Context(), warehouse.MergeRequest{Work: work, Stream: "s", Head: 1, Definition: "{}"})
-	require.NoError(s, err)
+	answer(s, s.Warehouse.Merge, warehouse.MergeRequest{Work: work, Stream: "s", Head: 1, Definition: "{}"})
 
 	table.Rule, table.Keys = warehouse.Upsert, []string{"id"}
 	s.refused(s.newJob(table, "id,v\n1,x\n2,c\n"), loader.ErrRepeatedKey)

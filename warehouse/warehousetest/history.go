@@ -19,19 +19,16 @@ func history(s *suite) {
 	feed.Stream, feed.Options.CommitFiles = "api", 1
 	s.run(feed, counts{Inserted: 2})
 
-	marks, err := historian.Bookmarks(s.Context(), "t")
-	require.NoError(s, err)
+	marks := answer(s, historian.Bookmarks, "t")
 	require.Equal(s, map[string]string{"api": "c10"}, marks)
 
-	commits, err := historian.Commits(s.Context(), warehouse.HistoryRequest{Table: "t", Before: 3, Limit: 1})
-	require.NoError(s, err)
+	commits := answer(s, historian.Commits, warehouse.HistoryRequest{Table: "t", Before: 3, Limit: 1})
 	require.Len(s, commits, 1)
 	began, _ := commits[0].ID.Began()
 	require.Equal(s, began, commits[0].Time.Truncate(time.Second))
 	require.Equal(s, warehouse.Commit{Number: 2, ID: commits[0].ID, Stream: "api", Time: commits[0].Time, Cursor: "c9", Counts: counts{Read: 1, Inserted: 1}}, commits[0])
 
-	stored, err := historian.Rejects(s.Context(), warehouse.HistoryRequest{Table: "t"})
-	require.NoError(s, err)
+	stored := answer(s, historian.Rejects, warehouse.HistoryRequest{Table: "t"})
 	var got []string
 	for _, r := range stored {
 		require.NotEmpty(s, r.Cause)

@@ -53,17 +53,35 @@ func inPlaceCases() []inPlaceCase {
 }
 
 func inPlace(s *suite) {
-	if s.InPlace == nil {
-		s.Skip("the target has no InPlace")
-	}
 	for i, c := range inPlaceCases() {
 		s.Run(c.name, func(t *testing.T) { c.run(&suite{T: t, Target: s.Target, tempDir: s.tempDir}, i) })
 	}
 }
 
-func (c inPlaceCase) run(s *suite, number int) {
-	from, err := s.InPlace(s.Context(), fmt.Sprintf("%s20261003/%d.csv", c.folder, number), c.content)
+// inPlace stores a file and returns its in-place source, or skips the subtest.
+func (s *suite) inPlace(path, content string) warehouse.Source {
+	s.Helper()
+	if s.InPlace == nil {
+		s.Skip("the target has no InPlace")
+	}
+	from, err := s.InPlace(s.Context(), path, content)
 	require.NoError(s, err)
+	return from
+}
+
+// inPlaceOrTable is inPlace, or else a source of a table with the same rows.
+func (s *suite) inPlaceOrTable(path, content string, columns []warehouse.Column) warehouse.Source {
+	s.Helper()
+	if s.InPlace != nil {
+		return s.inPlace(path, content)
+	}
+	result := s.accepted(s.newJob(warehouse.Table{Name: "staging", Rule: warehouse.Replace, Columns: columns}, content))
+	require.EqualValues(s, strings.Count(content, "\n")-1, result.Inserted)
+	return optional[warehouse.TableReader](s).FromTable("", "staging")
+}
+
+func (c inPlaceCase) run(s *suite, number int) {
+	from := s.inPlace(fmt.Sprintf("%s20261003/%d.csv", c.folder, number), c.content)
 	var stored warehouse.File
 	for batch, err := range from.Read(s.Context(), "") {
 		require.NoError(s, err)

@@ -16,9 +16,7 @@ func installments(s *suite) {
 	var feed batches
 	follow := func(table warehouse.Table, next warehouse.Batch, want counts, rows ...string) {
 		feed = append(feed, next)
-		job := s.job(table, feed)
-		job.Stream = "api"
-		s.run(job, want)
+		s.run(s.feed(table, feed), want)
 		require.Equal(s, next.Cursor, s.state(table.Name, "api").Cursor)
 		s.requireRows(table, rows...)
 	}
@@ -36,11 +34,7 @@ func installments(s *suite) {
 
 	follow(table, covering(page("c4", "at\n"+strings.Repeat("2026-10-02\n", 11)), 2), counts{Inserted: 11}, append(slices.Repeat([]string{"2026-10-02"}, 11), "2026-10-01")...)
 	for _, emptying := range []warehouse.Batch{{Cursor: "c5"}, page("c5", "at\n2026-10-01\n")} {
-		job := s.job(table, append(feed, covering(emptying, 1, 2)))
-		job.Stream = "api"
-		_, err := s.try(job)
-		require.ErrorIs(s, err, loader.ErrShrink)
-		require.ErrorContains(s, err, "2026-10-02")
+		s.refused(s.feed(table, append(feed, covering(emptying, 1, 2))), loader.ErrShrink, "2026-10-02")
 	}
 
 	table, feed = spec("id:int64", warehouse.Replace), nil

@@ -8,9 +8,7 @@ import (
 )
 
 func preflight(s *suite) {
-	if _, ok := s.Warehouse.(warehouse.Preflighter); !ok {
-		s.Skip("the adapter has no preflight")
-	}
+	optional[warehouse.Preflighter](s)
 	table := spec("id:int64 v:string", warehouse.Upsert, "id")
 	s.load(table, "id,v\n1,a\n", counts{Inserted: 1})
 	misfit := spec("id:int64 v:bytes", warehouse.Upsert, "id")

@@ -71,12 +71,8 @@ func preview(s *suite) {
 
 func previewInPlace(s *suite) {
 	optional[warehouse.Rehearser](s)
-	if s.InPlace == nil {
-		s.Skip("the target loads no files in place")
-	}
 	for _, name := range []string{"a", "b"} {
-		from, err := s.InPlace(s.Context(), "preview/"+name+".csv", "id,v\n1,"+name+"\n")
-		require.NoError(s, err)
+		from := s.inPlace("preview/"+name+".csv", "id,v\n1,"+name+"\n")
 		told, err := s.foretold(s.job(spec("id:int64 v:string", warehouse.Upsert, "id"), from), "t")
 		require.NoError(s, err)
 		require.Equal(s, int64(1), told.Inserted+told.Updated)

@@ -13,10 +13,7 @@ import (
 
 // overtake runs slow, and lets fast run to its end just before slow's transaction.
 func (s *suite) overtake(slow, fast loader.Job) error {
-	_, err := loader.Run(s.Context(), s.before("Merge", func() {
-		_, err := s.try(fast)
-		require.NoError(s, err)
-	}), slow)
+	_, err := loader.Run(s.Context(), s.before("Merge", func() { s.accepted(fast) }), slow)
 	return err
 }
 
@@ -34,8 +31,7 @@ func overlapOfStreams(s *suite) {
 func overlapOfOneStream(s *suite) {
 	table := spec("id:int64", warehouse.Append)
 	feed := batches{page("c1", "id\n1\n"), page("c2", "id\n2\n")}
-	slow, fast := s.job(table, feed[:1]), s.job(table, feed)
-	slow.Stream, fast.Stream = "api", "api"
+	slow, fast := s.feed(table, feed[:1]), s.feed(table, feed)
 	require.ErrorIs(s, s.overtake(slow, fast), warehouse.ErrConflict)
 	require.Equal(s, "c2", s.state("t", "api").Cursor)
 
@@ -129,10 +125,7 @@ func startOverRace(s *suite) {
 	s.requireRows(table)
 
 	s.run(first, counts{Inserted: 1})
-	_, err = loader.Run(s.Context(), s.before("Merge", func() {
-		_, err := loader.StartOver(s.Context(), s.Warehouse, first)
-		require.NoError(s, err)
-	}), both)
+	_, err = loader.Run(s.Context(), s.before("Merge", func() { s.startOver(first) }), both)
 	require.ErrorIs(s, err, warehouse.ErrConflict)
 	s.run(both, counts{Inserted: 2})
 	s.requireRows(table, "1", "2")

@@ -24,10 +24,8 @@ func (s *suite) erase(job loader.Job, rows, rejects int64, keys ...loader.Key) {
 func (s *suite) requireUnrecorded(table warehouse.Table, word string) {
 	s.Helper()
 	repairer, req := optional[warehouse.Repairer](s), warehouse.HistoryRequest{Table: table.Name}
-	commits, err := repairer.Commits(s.Context(), req)
-	require.NoError(s, err)
-	rejects, err := repairer.Rejects(s.Context(), req)
-	require.NoError(s, err)
+	commits := answer(s, repairer.Commits, req)
+	rejects := answer(s, repairer.Rejects, req)
 	require.NotContains(s, fmt.Sprintf("%#v %#v", commits, rejects), word)
 }
 
@@ -54,8 +52,7 @@ ann-470,too few
 
 	job.Reload = true
 	s.run(job, counts{Filtered: 4, Unchanged: 1, Rejected: 3})
-	_, err = loader.StartOver(s.Context(), s.Warehouse, job)
-	require.NoError(s, err)
+	s.startOver(job)
 	s.run(job, counts{Filtered: 4, Inserted: 1, Rejected: 3})
 	s.requireRows(table, "ann-470|2026-10-01|6")
 	s.requireUnrecorded(table, "ann-47,")
@@ -94,16 +91,7 @@ func eraseInPlace(s *suite) {
 	s.run(job, counts{Inserted: 1})
 	s.erase(job, 1, 0, loader.Key{"id": "01", "day": "2026-10-01"})
 
-	const content = "id,day,v\n1,2026-10-01,b\n1,2026-10-02,b\n"
-	if s.InPlace != nil {
-		from, err := s.InPlace(s.Context(), "erase/a.csv", content)
-		require.NoError(s, err)
-		job.Source = from
-	} else {
-		staging := table
-		staging.Name, job.Source = "staging", optional[warehouse.TableReader](s).FromTable("", "staging")
-		s.load(staging, content, counts{Inserted: 2})
-	}
+	job.Source = s.inPlaceOrTable("erase/a.csv", "id,day,v\n1,2026-10-01,b\n1,2026-10-02,b\n", table.Columns)
 	s.run(job, counts{Filtered: 1, Inserted: 1})
 	s.requireRows(table, "1|2026-10-02|b")
 }
@@ -140,8 +128,7 @@ func eraseFromCompanions(s *suite) {
 	s.run(last, counts{Updated: 2, Filtered: 1})
 
 	// The log outlives a start over.
-	_, err = loader.StartOver(s.Context(), s.Warehouse, first)
-	require.NoError(s, err)
+	s.startOver(first)
 	s.erase(first, 0, 0, loader.Key{"id": "bob"})
 	requireKeys(1, "t_changes")
 	s.run(last, counts{Inserted: 1, Filtered: 2})

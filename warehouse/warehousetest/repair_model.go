@@ -143,10 +143,8 @@ func undoAnyLoads(s *suite) {
 	}
 }
 
-// runAny loads, whatever the counts.
+// runAny loads some rows, whatever becomes of them.
 func (s *suite) runAny(job loader.Job) {
 	s.Helper()
-	result, err := s.try(job)
-	require.NoError(s, err, job.Table.Name)
-	require.Positive(s, result.Read)
+	require.Positive(s, s.accepted(job).Read)
 }

@@ -22,8 +22,7 @@ func (s *suite) lenient(table warehouse.Table, id, content string) loader.Job {
 // storedRejects returns each as FILE:LINE, and then the commit that closed it or 0.
 func (s *suite) storedRejects(req warehouse.HistoryRequest) (list []string) {
 	s.Helper()
-	rejects, err := optional[warehouse.Repairer](s).Rejects(s.Context(), req)
-	require.NoError(s, err)
+	rejects := answer(s, optional[warehouse.Repairer](s).Rejects, req)
 	for _, r := range rejects {
 		list = append(list, fmt.Sprintf("%s:%d %d", r.File, r.Line, r.ClosedBy))
 	}
@@ -37,8 +36,7 @@ func (s *suite) requireRejects(table warehouse.Table, want ...string) {
 
 func (s *suite) storedFiles(req warehouse.HistoryRequest) (list []string) {
 	s.Helper()
-	entries, err := optional[warehouse.Repairer](s).Files(s.Context(), req)
-	require.NoError(s, err)
+	entries := answer(s, optional[warehouse.Repairer](s).Files, req)
 	for _, e := range entries {
 		list = append(list, fmt.Sprintf("%s %d", e.File, e.Commit))
 	}
@@ -74,8 +72,7 @@ func rejectsOpenAndClose(s *suite) {
 	first.Stream = ""
 	purge(loader.PurgeOptions{}, 3)
 	s.requireRejects(table, "a.csv:5 0")
-	_, err := loader.StartOver(s.Context(), s.Warehouse, first)
-	require.NoError(s, err)
+	s.startOver(first)
 	s.run(s.lenient(table, "a.csv", "id,n\n\n\n\n2,x\n"), counts{Rejected: 1})
 	s.requireRejects(table, "a.csv:5 8", "a.csv:5 0")
 	purge(loader.PurgeOptions{Open: true}, 2)
@@ -197,9 +194,7 @@ func rewind(s *suite) {
 	optional[warehouse.Repairer](s)
 	table := spec("id:int64 v:string", warehouse.Upsert, "id")
 	feed := func(v string) loader.Job {
-		job := s.job(table, rewindable{batches{page("2026-10-01", "id,v\n1,"+v+"\n"), page("2026-10-02", "id,v\n2,"+v+"\n")}})
-		job.Stream = "api"
-		return job
+		return s.feed(table, rewindable{batches{page("2026-10-01", "id,v\n1,"+v+"\n"), page("2026-10-02", "id,v\n2,"+v+"\n")}})
 	}
 	s.run(feed("a"), counts{Inserted: 2})
 	_, err := loader.Rewind(s.Context(), s.Warehouse, feed("a"), time.Date(2026, 10, 1, 0, 0, 0, 0, time.UTC), loader.RepairOptions{})

@@ -42,8 +42,7 @@ func undoByBatchID(s *suite) {
 	s.run(files, counts{Inserted: 2, Unchanged: 1, Conflicts: 1, Rejected: 1})
 	named := page("c1", "id,n\n5,5\n")
 	named.ID = "it's named"
-	feed := s.job(table, batches{named})
-	feed.Stream = "api"
+	feed := s.feed(table, batches{named})
 	s.run(feed, counts{Inserted: 1})
 	s.erase(files, 1, 0, loader.Key{"id": "3"})
 	s.undoRefused(files, 4, "cannot be undone")

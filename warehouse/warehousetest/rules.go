@@ -5,6 +5,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/lading-go/lading/loader"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -97,8 +98,7 @@ func replace(s *suite) {
 	s.run(s.job(table, source(a, b)), counts{Inserted: 2, Duplicates: 1, Conflicts: 1, Removed: 3})
 	s.requireRows(table, "1|x", "2|last")
 
-	_, err := s.try(s.newJob(table, "id,v\n"))
-	require.ErrorContains(s, err, "allow_empty")
+	s.refused(s.newJob(table, "id,v\n"), loader.ErrShrink, "allow_empty")
 	s.requireRows(table, "1|x", "2|last")
 	table.AllowEmpty = true
 	s.load(table, "id,v\n", counts{Removed: 2})

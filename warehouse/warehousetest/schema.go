@@ -17,16 +17,14 @@ func newFields(s *suite) {
 	require.Len(s, result.Notices, 1)
 	require.Equal(s, loader.FieldIgnored, result.Notices[0].Kind)
 	declared.NewFields = warehouse.RefuseFields
-	_, err := s.try(s.newJob(declared, "id,tag\n3,x\n"))
-	require.ErrorContains(s, err, `"tag"`)
+	s.refused(s.newJob(declared, "id,tag\n3,x\n"), warehouse.ErrBadInput, `"tag"`)
 	require.Len(s, s.describe("t").Columns, 1)
 
 	s.load(inferred, "id,Tag,Price\n4,00501,1.25\n", counts{Inserted: 1})
 	all := spec("id:int64 tag:string price:decimal(38,9)", "")
 	s.requireRows(all, "1|∅|∅", "2|∅|∅", "4|00501|1.250000000")
 
-	_, err = s.try(s.newJob(inferred, "id,tag,price,extra\n5,x,four,y\n"))
-	require.ErrorContains(s, err, ":2: column price: ")
+	s.refused(s.newJob(inferred, "id,tag,price,extra\n5,x,four,y\n"), warehouse.ErrBadInput, ":2: column price: ")
 	require.Len(s, s.describe("t").Columns, 3)
 }
 
@@ -61,7 +59,5 @@ func countsView(s *suite) {
 	s.load(spec("id:int64 by_team:json", warehouse.Append), `{"id":1,"by_team":{"sales":2,"it ops":30,"note":"n/a"}}{"id":2,"by_team":{}}{"id":3}`, counts{Inserted: 3})
 	view := warehouse.CountsView{Name: "v", Table: "t", Column: "by_team", Keep: []string{"id"}, Value: "team", Count: "n"}
 	require.NoError(s, maker.CreateCountsView(s.Context(), view))
-	flat := spec("id:int64 team:string n:int64", "")
-	flat.Name = "v"
-	s.requireRows(flat, "1|sales|2", "1|it ops|30", "1|note|∅")
+	s.requireIn("v", "id:int64 team:string n:int64", "1|sales|2", "1|it ops|30", "1|note|∅")
 }

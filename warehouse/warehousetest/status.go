@@ -45,13 +45,10 @@ func deliveryChecks(s *suite) {
 }
 
 func deliveryChecksInPlace(s *suite) {
-	if optional[warehouse.Inspector](s); s.InPlace == nil {
-		s.Skip("the target has no InPlace")
-	}
+	optional[warehouse.Inspector](s)
 	var days batches
 	for i, content := range []string{"id,n\n1,5\n2,6\n", "id,n\n3,\n"} {
-		from, err := s.InPlace(s.Context(), fmt.Sprintf("in/2026-10-0%d.csv", i+1), content)
-		require.NoError(s, err)
+		from := s.inPlace(fmt.Sprintf("in/2026-10-0%d.csv", i+1), content)
 		for batch, err := range from.Read(s.Context(), "") {
 			require.NoError(s, err)
 			days = append(days, batch)
@@ -96,21 +93,20 @@ func (p stopping) Read(context.Context, string) iter.Seq2[warehouse.Batch, error
 	return func(yield func(warehouse.Batch, error) bool) { yield(warehouse.Batch{}, p.err) }
 }
 
+func (s *suite) status() []loader.TableStatus {
+	s.Helper()
+	return answer(s, loader.Status, s.Warehouse)
+}
+
 func status(s *suite) {
 	monitor := optional[warehouse.Monitor](s)
-	read := func() []loader.TableStatus {
-		all, err := loader.Status(s.Context(), s.Warehouse)
-		require.NoError(s, err)
-		return all
-	}
-	require.Empty(s, read())
+	require.Empty(s, s.status())
 
 	table := spec("id:int64 day:date", warehouse.InsertOnly, "id")
 	table.Grain = warehouse.Monthly("day")
-	other := table
-	other.Name = "u"
+	other := named("u", table)
 	s.refused(s.job(other, source(file("it's.csv", "id,day\n1,private\n"))), warehouse.ErrBadInput)
-	failed := read()[0]
+	failed := s.status()[0]
 	require.Equal(s, loader.TableStatus{
 		Table: "u", State: warehouse.RunFailed, Stream: "files", Since: failed.Since, Error: "it's.csv:2: column day: a bad row; the run's error has the details",
 	}, failed)
@@ -121,14 +117,14 @@ func status(s *suite) {
 	s.load(table, "id,day\n3,2026-08-01\n", counts{Inserted: 1})
 	paused := s.job(table, stopping{&warehouse.PausedError{Reason: "the quota is spent"}})
 	s.run(paused, counts{})
-	first := read()[0]
+	first := s.status()[0]
 	require.Equal(s, loader.TableStatus{
 		Table: "t", State: warehouse.RunPaused, Error: "the quota is spent", Stream: "files", Since: first.Since,
 		LastCommit: first.LastCommit, LastLoad: first.LastCommit.Time, NewestPeriod: time.Date(2026, 10, 1, 0, 0, 0, 0, time.UTC), OpenRejects: 1,
 	}, first)
 	require.Equal(s, counts{Read: 1, Inserted: 1}, first.LastCommit.Counts)
 	s.run(paused, counts{})
-	require.Equal(s, []loader.TableStatus{first, failed}, read(), "the same end is recorded once")
+	require.Equal(s, []loader.TableStatus{first, failed}, s.status(), "the same end is recorded once")
 
 	var cleared [2]warehouse.Attempt
 	for i := range cleared {
@@ -141,9 +137,8 @@ func status(s *suite) {
 	require.Equal(s, cleared[0], cleared[1], "an idle run clears it once")
 
 	s.load(other, "id,day\n1,2026-10-05\n", counts{Inserted: 1})
-	_, err := loader.StartOver(s.Context(), s.Warehouse, good)
-	require.NoError(s, err)
-	all := read()
+	s.startOver(good)
+	all := s.status()
 	require.Equal(s, loader.TableStatus{Table: "t", State: warehouse.RunOK, LastCommit: all[0].LastCommit}, all[0])
 	require.Equal(s, warehouse.RunOK, all[1].State, "a commit clears it too")
 }
@@ -151,28 +146,21 @@ func status(s *suite) {
 func statusAfterRepairs(s *suite) {
 	optional[warehouse.Monitor](s)
 	optional[warehouse.Repairer](s)
-	read := func() loader.TableStatus {
-		all, err := loader.Status(s.Context(), s.Warehouse)
-		require.NoError(s, err)
-		return all[0]
-	}
 	table := spec("id:int64 day:date n:int64 batch:string", warehouse.InsertOnly, "id")
 	table.Grain, table.Columns[3].Fill = warehouse.Daily("day"), warehouse.BatchID
 	job := s.newJob(table, "id,day,n\n1,2026-10-01,1\n2,2026-10-01,NA\n3,2026-10-01,x\n")
 	job.MaxRejects = 2
 	s.run(job, counts{Inserted: 1, Rejected: 2})
-	first := read()
+	first := s.status()[0]
 	require.Equal(s, first.LastCommit.Time, first.LastLoad)
 	s.load(table, "id,day,n\n4,2026-10-02,1\n", counts{Inserted: 1})
 	s.refused(s.newJob(table, "id,day,n\n5,never,1\n"), warehouse.ErrBadInput)
 
-	_, err := loader.Undo(s.Context(), s.Warehouse, job, 2, loader.RepairOptions{})
-	require.NoError(s, err)
+	s.undo(job, 2)
 	job.Format.Nulls = []string{"NA"}
-	_, err = loader.Replay(s.Context(), s.Warehouse, job, loader.ReplayOptions{})
-	require.NoError(s, err)
+	s.replay(job, counts{Inserted: 1, Rejected: 1})
 
-	now := read()
+	now := s.status()[0]
 	require.Equal(s, warehouse.RunFailed, now.State, "a repair does not mend the source")
 	require.Equal(s, warehouse.Replay, now.LastCommit.Repair)
 	require.Equal(s, int64(1), now.OpenRejects)

@@ -77,6 +77,13 @@ func (s *suite) job(table warehouse.Table, from warehouse.Source) loader.Job {
 	return loader.Job{Table: table, Source: from, Options: loader.Options{TempDir: s.tempDir, RetryWait: 5 * time.Millisecond, Attempts: 14}}
 }
 
+// feed loads a source with a cursor.
+func (s *suite) feed(table warehouse.Table, from warehouse.Source) loader.Job {
+	job := s.job(table, from)
+	job.Stream = "api"
+	return job
+}
+
 // newJob loads content as a file that the ledger has not seen.
 func (s *suite) newJob(table warehouse.Table, content string) loader.Job {
 	s.files++
@@ -87,11 +94,18 @@ func (s *suite) try(job loader.Job) (loader.Result, error) {
 	return loader.Run(s.Context(), s.Warehouse, job)
 }
 
+// accepted loads, whatever the counts.
+func (s *suite) accepted(job loader.Job) loader.Result {
+	s.Helper()
+	result, err := s.try(job)
+	require.NoError(s, err, job.Table.Name)
+	return result
+}
+
 // run loads, and checks the counts. Read is implied by the others.
 func (s *suite) run(job loader.Job, want counts) loader.Result {
 	s.Helper()
-	result, err := s.try(job)
-	require.NoError(s, err)
+	result := s.accepted(job)
 	want.Read = want.Rejected + want.Filtered + want.Duplicates + want.Inserted + want.Updated + want.Deleted + want.Unchanged
 	require.Equal(s, want, result.Counts)
 	return result
@@ -114,12 +128,17 @@ func (s *suite) refused(job loader.Job, sentinel error, words ...string) {
 	require.Zero(s, result.Commits)
 }
 
+func (s *suite) startOver(job loader.Job) counts {
+	s.Helper()
+	result, err := loader.StartOver(s.Context(), s.Warehouse, job)
+	require.NoError(s, err)
+	return result.Counts
+}
+
 // rows returns a table's rows, sorted, each as its canonical values joined by "|".
 func (s *suite) rows(table warehouse.Table) []string {
 	s.Helper()
-	rows, err := s.Text(s.Context(), table)
-	require.NoError(s, err)
-	return rows
+	return answer(s, s.Text, table)
 }
 
 func (s *suite) requireRows(table warehouse.Table, want ...string) {
@@ -129,16 +148,12 @@ func (s *suite) requireRows(table warehouse.Table, want ...string) {
 
 func (s *suite) state(table, stream string, files ...string) warehouse.State {
 	s.Helper()
-	state, err := s.Warehouse.State(s.Context(), warehouse.StateRequest{Table: table, Stream: stream, Files: files})
-	require.NoError(s, err)
-	return state
+	return answer(s, s.Warehouse.State, warehouse.StateRequest{Table: table, Stream: stream, Files: files})
 }
 
 func (s *suite) describe(table string) warehouse.Description {
 	s.Helper()
-	description, err := s.Warehouse.Describe(s.Context(), warehouse.DescribeRequest{Table: table})
-	require.NoError(s, err)
-	return description
+	return answer(s, s.Warehouse.Describe, warehouse.DescribeRequest{Table: table})
 }
 
 // sweep removes all leftovers, as a run would once they are old.
@@ -158,6 +173,14 @@ func (s *suite) requireNoLeftovers() {
 	local, err := os.ReadDir(s.tempDir)
 	require.NoError(s, err)
 	require.Empty(s, local, "left on temporary disk")
+}
+
+// answer returns the reply to a request that must succeed.
+func answer[Request, Reply any](s *suite, method func(context.Context, Request) (Reply, error), req Request) Reply {
+	s.Helper()
+	reply, err := method(s.Context(), req)
+	require.NoError(s, err)
+	return reply
 }
 
 // optional returns the adapter as an optional interface, or skips the subtest.

@@ -23,8 +23,7 @@ func everyType(s *suite) {
 	// The stored columns alone must describe the same table.
 	s.load(warehouse.Table{Name: "t", Keys: []string{"id"}}, content, counts{Unchanged: rows})
 
-	keyed := spec("s:string n:decimal(9,2) b:bool d:date tm:time dt:datetime ts:timestamp raw:bytes v:int64", warehouse.Upsert, "s", "n", "b", "d", "tm", "dt", "ts", "raw")
-	keyed.Name = "keyed"
+	keyed := named("keyed", spec("s:string n:decimal(9,2) b:bool d:date tm:time dt:datetime ts:timestamp raw:bytes v:int64", warehouse.Upsert, "s", "n", "b", "d", "tm", "dt", "ts", "raw"))
 	const head, key = "s,n,b,d,tm,dt,ts,raw,v\n", ",1.5,true,2026-01-02,03:04:05,2026-01-02 03:04:05,2026-01-02T03:04:05Z,AP8K,"
 	s.load(keyed, head+"a"+key+"1\nA"+key+"1\na "+key+"1\n", counts{Inserted: 3})
 	s.load(keyed, head+"a"+key+"2\nA"+key+"1\n", counts{Updated: 1, Unchanged: 1})
@@ -45,14 +44,12 @@ func awkwardText(s *suite) {
 	require.Equal(s, f.Version, state.Files[f.ID].Version)
 	s.load(table, "id,select,group,a::b,t,s,Größe\n1,,x,y,z,w,m\n", counts{Updated: 1})
 	if historian, ok := s.Warehouse.(warehouse.Historian); ok {
-		commits, err := historian.Commits(s.Context(), warehouse.HistoryRequest{Table: "order", Stream: hostile})
-		require.NoError(s, err)
+		commits := answer(s, historian.Commits, warehouse.HistoryRequest{Table: "order", Stream: hostile})
 		require.Len(s, commits, 1)
 		require.Equal(s, map[string]string{hostile: hostile}, commits[0].Meta)
 	}
 
-	spaced := spec("", warehouse.InsertOnly, "Order Id")
-	spaced.Name = "spaced"
+	spaced := named("spaced", spec("", warehouse.InsertOnly, "Order Id"))
 	spaced.Columns = []warehouse.Column{{Name: "Order Id", Type: warehouse.Int64}, {Name: "c1_order_id", Type: warehouse.Int64}}
 	s.load(spaced, "order_id,c1_order_id\n1,7\n2,7\n", counts{Inserted: 2})
 	s.load(spaced, "ORDER ID,c1_order_id\n1,8\n", counts{Unchanged: 1, Conflicts: 1})

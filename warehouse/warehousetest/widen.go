@@ -95,8 +95,7 @@ func widenRefused(s *suite) {
 	s.requireTypes("t", "n:int64 later:string")
 
 	if _, repairs := s.Warehouse.(warehouse.Repairer); repairs {
-		_, err := loader.Replay(s.Context(), s.Warehouse, s.job(warehouse.Table{Name: "t"}, nil), loader.ReplayOptions{})
-		require.NoError(s, err)
+		s.replay(s.byName(table), counts{Inserted: 1})
 		s.requireRows(spec("n:decimal(38,9)", ""), "1.000000000", "1.500000000", "2.000000000")
 	}
 
