@@ -135,13 +135,13 @@ func (c *childEncoder) commit(parents *records.Batch) {
 		}
 		if good++; cell.Kind == records.Absent && w.Table.Rule.Traits().Updates && !w.Table.AllowMissing && !w.isDelete(row) {
 			digests.Null()
-			w.unit.found.absentLists = true
+			w.unit.found.AbsentLists = true
 		} else {
 			digests.Int64(int64(sums[row]))
 		}
 	}
 	c.buffer.CommitChildren(c.orders)
-	w.unit.found.children += int64(len(c.orders))
+	w.unit.found.Children += int64(len(c.orders))
 }
 
 // eachElement visits the elements of one list, apart from those of the batch, and returns how many it has.

@@ -45,7 +45,6 @@ type Encoding struct {
 
 // A FileReport is what became of a file.
 type FileReport struct {
-	File  warehouse.File
 	Index int // among the files
 	Sum   records.Sum
 
@@ -89,8 +88,8 @@ type Totals struct {
 // Run reads the files.
 func (e Encoding) Run(ctx context.Context, files []File) (Totals, error) {
 	e.Config = e.withLists()
-	c := collector{Encoding: e, binder: binding.New(e.Table), clashes: clashFinder{tempDir: e.TempDir}, totals: Totals{Currencies: map[string]string{}}}
-	c.binder.MayLack, c.found = e.MayLack, newFindings()
+	c := collector{Encoding: e, binder: binding.New(e.Table), found: newFindings(), clashes: clashFinder{tempDir: e.TempDir}}
+	c.binder.MayLack, c.found.Currencies = e.MayLack, map[string]string{}
 	c.nextFile()
 	defer c.clashes.reset()
 	var hookLock sync.Mutex
@@ -110,22 +109,20 @@ func (e Encoding) Run(ctx context.Context, files []File) (Totals, error) {
 		return Totals{}, c.found.outgrown
 	}
 	if e.FindRepeats {
-		c.totals.Repeats, c.totals.RepeatsListed = c.repeats.list()
+		c.found.Repeats, c.found.RepeatsListed = c.repeats.list()
 	}
-	c.totals.Kept, c.totals.CutVersions = c.found.kept, c.found.cutVersions
-	if c.totals.Children, c.totals.AbsentLists = c.found.children, c.found.absentLists; !c.found.unspanned {
-		c.totals.Versions = c.found.versions
+	if c.found.unspanned {
+		c.found.Versions = nil
 	}
 	for _, column := range slices.Sorted(maps.Keys(c.found.absent)) {
-		c.totals.Absent = append(c.totals.Absent, e.Table.Columns[column].Name)
+		c.found.Absent = append(c.found.Absent, e.Table.Columns[column].Name)
 	}
-	return c.totals, err
+	return c.found.Totals, err
 }
 
 type collector struct {
 	Encoding
 	binder  *binding.Binder
-	totals  Totals
 	found   findings
 	repeats repeatFinder
 
@@ -185,8 +182,8 @@ func (c *collector) collect(u *unit) error {
 }
 
 func (c *collector) add(p piece) error {
-	c.totals.Rows, c.totals.Rejects = c.totals.Rows+p.rows-p.rejected-p.filtered, c.totals.Rejects+p.rejected
-	c.totals.Filtered += p.filtered
+	c.found.Rows, c.found.Rejects = c.found.Rows+p.rows-p.rejected-p.filtered, c.found.Rejects+p.rejected
+	c.found.Filtered += p.filtered
 	r := &c.report
 	r.Rows, r.Rejected, r.Unlined = r.Rows+p.rows, r.Rejected+p.rejected, r.Unlined || p.first > 0
 	c.pieces.add(p.pieceFindings)
@@ -251,7 +248,7 @@ func (c *collector) finish(s *source) (err error) {
 	if report.Clash, err = c.clashes.find(); err != nil {
 		return err
 	}
-	report.File, report.Index, report.Sum = s.File.File, s.index, s.sum
+	report.Index, report.Sum = s.index, s.sum
 	report.Loaded, report.Totals, report.Untold = c.pieces.loaded, c.pieces.totals, c.pieces.untold
 	report.Days, report.DayRows = dates(c.pieces.days)
 	report.Ignored, report.Missing, report.ByRecord = bound.Ignored, bound.Missing, fieldsOf(s.layout, nil).Naming == binding.ByRecord

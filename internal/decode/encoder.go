@@ -227,7 +227,6 @@ func (w *encoder) batch(p *piece, b *records.Batch) error {
 		return err
 	}
 	p.fields, p.rows = b.Fields, before+int64(len(b.Lines))-p.loaded
-	p.countFiltered(b)
 	w.noteDays(p)
 	w.noteVersions()
 	if w.noteAbsent(b); w.FindClashes {

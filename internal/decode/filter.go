@@ -18,16 +18,6 @@ func isFiltered(fault error) bool {
 	return errors.Is(fault, errDropped) || errors.Is(fault, records.ErrTotals) || errors.Is(fault, records.ErrNoRecord)
 }
 
-func (p *piece) countFiltered(b *records.Batch) {
-	for _, fault := range b.Faults {
-		if fault != nil && isFiltered(fault) {
-			if p.filtered++; errors.Is(fault, records.ErrTotals) {
-				p.totals++
-			}
-		}
-	}
-}
-
 // A filter is one of a spec's skip_rows.
 type filter struct {
 	name    string

@@ -14,32 +14,27 @@ import (
 
 // findings are what workers learn about a commit's rows.
 type findings struct {
-	absent         map[int]bool // by column
-	absentLists    bool
-	kept, children int64
-
-	outgrown Outgrown
-
-	cutVersions bool
-	versions    *warehouse.Span
-	unspanned   bool // some row's version is NULL, or of a type that has no span
+	Totals
+	absent    map[int]bool // by column
+	outgrown  Outgrown
+	unspanned bool // some row's version is NULL, or of a type that has no span
 }
 
 func newFindings() findings { return findings{absent: map[int]bool{}, outgrown: Outgrown{}} }
 
 func (f *findings) span(from, to int64) {
-	if f.versions == nil {
-		f.versions = &warehouse.Span{From: from, To: to}
+	if f.Versions == nil {
+		f.Versions = &warehouse.Span{From: from, To: to}
 	}
-	f.versions.From, f.versions.To = min(f.versions.From, from), max(f.versions.To, to)
+	f.Versions.From, f.Versions.To = min(f.Versions.From, from), max(f.Versions.To, to)
 }
 
 func (f *findings) add(o findings) {
 	maps.Copy(f.absent, o.absent)
-	f.kept, f.cutVersions = f.kept+o.kept, f.cutVersions || o.cutVersions
-	f.absentLists, f.children, f.unspanned = f.absentLists || o.absentLists, f.children+o.children, f.unspanned || o.unspanned
-	if o.versions != nil {
-		f.span(o.versions.From, o.versions.To)
+	f.Kept, f.CutVersions = f.Kept+o.Kept, f.CutVersions || o.CutVersions
+	f.AbsentLists, f.Children, f.unspanned = f.AbsentLists || o.AbsentLists, f.Children+o.Children, f.unspanned || o.unspanned
+	if o.Versions != nil {
+		f.span(o.Versions.From, o.Versions.To)
 	}
 }
 

@@ -72,14 +72,14 @@ func (c *collector) checkCurrencies(s *source) error {
 		}
 	}
 	for _, column := range slices.Sorted(maps.Keys(named)) {
-		switch currency, earlier, stored := named[column], c.totals.Currencies[column], c.Currencies[column]; {
+		switch currency, earlier, stored := named[column], c.found.Currencies[column], c.Currencies[column]; {
 		case currency == "":
 		case earlier != "" && earlier != currency:
 			return fmt.Errorf("%s: column %s %w", s.ID, column, mixedCurrencies(earlier, currency))
 		case stored != "" && stored != currency:
 			return fmt.Errorf("%s: column %s: its amounts are in %s, and those loaded before were in %s; give each currency a stream, or set redefine if that is meant", s.ID, column, currency, stored)
 		default:
-			c.totals.Currencies[column] = currency
+			c.found.Currencies[column] = currency
 		}
 	}
 	return nil

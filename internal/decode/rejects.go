@@ -12,10 +12,16 @@ import (
 // errLoaded stands in for a row's fault, so that it is passed over.
 var errLoaded = errors.New("was loaded before the file grew")
 
-// reject sets the batch's bad rows aside, up to the first fault that fails the file.
+// reject sets the batch's bad rows aside and counts the filtered ones, up to the first fault that fails the file.
 func (w *encoder) reject(p *piece, b *records.Batch, order func(row int) int64) error {
 	for row, fault := range b.Faults {
-		if fault == nil || errors.Is(fault, errLoaded) || isFiltered(fault) {
+		switch {
+		case fault == nil || errors.Is(fault, errLoaded):
+			continue
+		case isFiltered(fault):
+			if p.filtered++; errors.Is(fault, records.ErrTotals) {
+				p.totals++
+			}
 			continue
 		}
 		if survey, ok := errors.AsType[surveyFault](fault); ok {
@@ -114,7 +120,7 @@ func (w *encoder) keep(b *records.Batch, row int) bool {
 	}
 	if readable {
 		w.kept.Commit([]int64{warehouse.Order(w.file.index, b.Lines[row])})
-		w.unit.found.kept++
+		w.unit.found.Kept++
 	}
 	return readable
 }

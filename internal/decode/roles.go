@@ -43,7 +43,7 @@ func (w *encoder) checkRole(c *converter, column warehouse.Column) {
 		})
 	case isClock && isVersion:
 		check(func(_ *converter, cell *records.Cell) error {
-			w.unit.found.cutVersions = w.unit.found.cutVersions || hasNanoseconds(cell.Text, column.Layout)
+			w.unit.found.CutVersions = w.unit.found.CutVersions || hasNanoseconds(cell.Text, column.Layout)
 			return nil
 		})
 	case isVersion && column.Type == warehouse.String && c.undeclared:

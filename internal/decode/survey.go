@@ -2,7 +2,6 @@ package decode
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"slices"
 
@@ -154,6 +153,7 @@ func surveyFiles(ctx context.Context, p pass, files []File, typesOnly bool, done
 }
 
 func (s *surveyor) work(_ context.Context, u *unit) error {
+	binds := len(s.picker.filters)+len(s.listers) > 0 || !s.typesOnly && slices.ContainsFunc(s.picker.Wants, hasPath)
 	for i := range u.pieces {
 		piece := &u.pieces[i]
 		if piece.isEnd {
@@ -161,7 +161,7 @@ func (s *surveyor) work(_ context.Context, u *unit) error {
 		}
 		paths := make([]*value.Evidence, len(s.picker.Wants))
 		err := s.scanner.Scan(piece.chunk, func(b *records.Batch) error {
-			if piece.fields, s.picker.folders = b.Fields, piece.file.folders; len(s.picker.filters) > 0 {
+			if piece.fields, s.picker.folders = b.Fields, piece.file.folders; binds {
 				if err := s.picker.rebind(b); err != nil {
 					return err
 				}
@@ -176,7 +176,12 @@ func (s *surveyor) work(_ context.Context, u *unit) error {
 			for field := range b.Fields {
 				s.see(&piece.evidence[field], b, b.Cells(field))
 			}
-			return cmp.Or(s.seePaths(paths, b), s.seeLists(&piece.lists, b))
+			for column, w := range s.picker.Wants {
+				if hasPath(w) && !s.typesOnly {
+					s.see(&paths[column], b, s.picker.cells(b, column))
+				}
+			}
+			return s.seeLists(&piece.lists, b)
 		})
 		if err != nil {
 			return err
@@ -190,23 +195,8 @@ func (s *surveyor) work(_ context.Context, u *unit) error {
 	return nil
 }
 
-func (s *surveyor) seePaths(paths []*value.Evidence, b *records.Batch) error {
-	for column, w := range s.picker.Wants {
-		if hasPath(w) && !s.typesOnly {
-			if err := s.picker.rebind(b); err != nil {
-				return err
-			}
-			s.see(&paths[column], b, s.picker.cells(b, column))
-		}
-	}
-	return nil
-}
-
 func (s *surveyor) seeLists(into *survey, b *records.Batch) error {
 	for n, l := range s.listers {
-		if err := s.picker.rebind(b); err != nil {
-			return err
-		}
 		l.reset()
 		column := len(s.picker.Wants) - len(s.listers) + n
 		for row, cell := range s.picker.cells(b, column) {
