@@ -38,7 +38,8 @@ type commit struct {
 	widenings map[string][]warehouse.Widening // that were found possible, by table
 
 	erased     []decode.Erased
-	rejects    rejectCount // of the run, with this commit
+	erasures   []warehouse.Erasure // the same, for the warehouse
+	rejects    rejectCount         // of the run, with this commit
 	untold     *warehouse.RowError
 	filesRead  int
 	carry      carry

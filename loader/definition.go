@@ -178,13 +178,17 @@ func (c *commit) define() {
 		d.Columns[strings.ToLower(column.Name)] = min(c.arrival(column.Name), number)
 	}
 	d.Undone = d.lacking(was.Undone)
-	merged := func(a, b []string) []string { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
-	if d.Filled = merged(was.Filled, slices.Collect(maps.Keys(c.filled))); len(was.Ignored) < maxIgnored {
-		d.Ignored = merged(was.Ignored, slices.Collect(maps.Keys(c.ignored)))
+	if d.Filled = distinct(was.Filled, slices.Collect(maps.Keys(c.filled))); len(was.Ignored) < maxIgnored {
+		d.Ignored = distinct(was.Ignored, slices.Collect(maps.Keys(c.ignored)))
 	}
 	if c.req.Definition = d.text(); c.req.Definition == c.run.state.Definition {
 		c.req.Definition = ""
 	}
+}
+
+// distinct returns what some lists hold, in order and without repeats.
+func distinct(lists ...[]string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
 }
 
 // overlaid returns a new map, which is never nil, with the entries of both.

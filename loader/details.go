@@ -91,7 +91,7 @@ func (c *commit) batchIDs() (ids []string) {
 			ids = append(ids, b.ID)
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(ids)))
+	return distinct(ids)
 }
 
 // periods spans those of the commit's input.

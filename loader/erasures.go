@@ -3,7 +3,6 @@ package loader
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -69,40 +68,37 @@ func (c *commit) heedErasures(ctx context.Context) error {
 		return err
 	}
 	for _, e := range c.run.erasures {
-		erased, err := c.erasedBy(e)
-		if err != nil {
+		if err := c.heed(e); err != nil {
 			return err
-		}
-		if len(erased.Columns) > 0 {
-			c.erased = append(c.erased, erased)
 		}
 	}
 	return nil
 }
 
-// erasedBy returns nothing if neither the spec nor the table has one of the erasure's columns any more.
-func (c *commit) erasedBy(e erasure) (erased decode.Erased, _ error) {
-	table := c.req.Table
+// heed does nothing if neither the spec nor the table has one of the erasure's columns any more.
+func (c *commit) heed(e erasure) error {
+	table, erased := c.req.Table, decode.Erased{Digests: map[string]bool{}}
 	var columns []warehouse.Column
 	for _, name := range e.Columns {
 		i := slices.IndexFunc(table.Columns, func(c warehouse.Column) bool { return strings.ToLower(c.Name) == name })
 		if _, stored := findStored(c.run.target, name); i < 0 && stored {
-			return erased, fmt.Errorf("%w: table %s: keys were erased by column %s, so the spec needs it to keep them out; if its field has a new name, list that under also", warehouse.ErrInvalidSpec, table.Name, name)
+			return fmt.Errorf("%w: table %s: keys were erased by column %s, so the spec needs it to keep them out; if its field has a new name, list that under also", warehouse.ErrInvalidSpec, table.Name, name)
 		}
 		if i < 0 {
-			return decode.Erased{}, nil
+			return nil
 		}
 		erased.Columns, columns = append(erased.Columns, i), append(columns, table.Columns[i])
 	}
 	if c.job.maskPrint(columns) != e.Masks {
-		return erased, fmt.Errorf("%w: table %s: keys were erased by %s under another mask or mask key, so this load would bring them back; start over, and erase them again with this spec and key",
+		return fmt.Errorf("%w: table %s: keys were erased by %s under another mask or mask key, so this load would bring them back; start over, and erase them again with this spec and key",
 			warehouse.ErrInvalidSpec, table.Name, strings.Join(e.Columns, ", "))
 	}
-	erased.Digests = make(map[string]bool, len(e.Digests))
 	for _, digest := range e.Digests {
 		erased.Digests[digest] = true
 	}
-	return erased, nil
+	c.erased = append(c.erased, erased)
+	c.erasures = append(c.erasures, warehouse.Erasure{Columns: columns, Digests: distinct(e.Digests)})
+	return nil
 }
 
 // dropErased takes the erased rows out of what the warehouse has read in place.
@@ -110,15 +106,8 @@ func (c *commit) dropErased(ctx context.Context, landed *warehouse.InPlaceLanded
 	if len(c.erased) == 0 {
 		return nil
 	}
-	erasures := make([]warehouse.Erasure, len(c.erased))
-	for i, erased := range c.erased {
-		erasures[i].Digests = slices.Sorted(maps.Keys(erased.Digests))
-		for _, column := range erased.Columns {
-			erasures[i].Columns = append(erasures[i].Columns, c.req.Table.Columns[column])
-		}
-	}
 	return c.run.call(ctx, StepLoad, func(ctx context.Context) error {
-		remaining, err := c.run.wh.(warehouse.Repairer).DropErased(ctx, c.req.Work, erasures)
+		remaining, err := c.run.wh.(warehouse.Repairer).DropErased(ctx, c.req.Work, c.erasures)
 		if err == nil {
 			c.req.Filtered, landed.Rows = landed.Rows-remaining, remaining
 		}

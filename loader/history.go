@@ -93,7 +93,7 @@ func (c *commit) ignoredByView() (named, filled []string) {
 			filled = append(filled, column.Name)
 		}
 	}
-	return named, slices.Compact(slices.Sorted(slices.Values(filled)))
+	return named, distinct(filled)
 }
 
 func (c *commit) view() *warehouse.HistoryView {

@@ -101,10 +101,9 @@ func (r *run) copyTables(ctx context.Context) (warehouse.Rehearsal, error) {
 	if err != nil {
 		return nil, err
 	}
-	companions := slices.AppendSeq(slices.Clone(r.rehearsal.described), maps.Keys(defined.Companions))
+	companions := distinct(r.rehearsal.described, slices.Collect(maps.Keys(defined.Companions)))
 	companions = slices.DeleteFunc(companions, func(name string) bool { return name == table.Name })
-	slices.Sort(companions)
-	req := warehouse.RehearseRequest{ID: warehouse.NewCommitID(time.Now()), Table: table.Name, Companions: slices.Compact(companions)}
+	req := warehouse.RehearseRequest{ID: warehouse.NewCommitID(time.Now()), Table: table.Name, Companions: companions}
 	scratch, err := r.rehearsal.live.Rehearse(ctx, req)
 	if err != nil {
 		return nil, err

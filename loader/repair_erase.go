@@ -81,7 +81,7 @@ func (r repair) tablesToErase(ctx context.Context, c *commit, columns []warehous
 	}
 	companions = append(companions, target.LogName(), beforeName(target.Name))
 	tables := []warehouse.Table{{Name: target.Name, Columns: columns}}
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(companions))) {
+	for _, name := range distinct(companions) {
 		stored, err := c.describeWhole(ctx, name)
 		if err != nil {
 			return nil, err

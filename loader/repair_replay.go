@@ -257,7 +257,7 @@ func (c *commit) encodeRejects(ctx context.Context, w *partWriter, rejects []rep
 	for _, totals := range all {
 		req.Rows, req.Rejected, req.Filtered = req.Rows+totals.Rows, req.Rejected+totals.Rejects, req.Filtered+totals.Filtered
 		req.ChildRows, req.AbsentLists = req.ChildRows+totals.Children, req.AbsentLists || totals.AbsentLists
-		req.Absent = slices.Compact(slices.Sorted(slices.Values(append(req.Absent, totals.Absent...))))
+		req.Absent = distinct(req.Absent, totals.Absent)
 	}
 	c.finishGuards()
 	lastWins, loaded := len(keysOf(req.Table)) > 0 && len(req.Table.Version) == 0, map[string]bool{}

@@ -90,5 +90,5 @@ func filesRead(entries []warehouse.LedgerEntry) (ids []string) {
 			ids = append(ids, e.File)
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(ids)))
+	return distinct(ids)
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lading-go/lading/internal/names"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -51,12 +50,9 @@ func (r repair) writtenTable(earlier definition) warehouse.Table {
 			table.Columns = append(table.Columns, column)
 		}
 	}
-	stored := columnNames(table.Columns)
 	for _, key := range r.defined.Keys {
-		if i := names.Find(stored, key); i >= 0 {
-			key = stored[i]
-		}
-		table.Keys = append(table.Keys, key)
+		stored, _ := findColumn(table, key)
+		table.Keys = append(table.Keys, cmp.Or(stored.Name, key))
 	}
 	return table
 }
@@ -137,7 +133,7 @@ func (r repair) addedRows(ctx context.Context, commits []warehouse.Commit, erase
 	if !erased || !recorded { // otherwise a row that is not found was erased
 		added.Least = added.Most
 	}
-	added.Column, added.Children, added.IDs = stored.Name, r.defined.Children, slices.Compact(slices.Sorted(slices.Values(added.IDs)))
+	added.Column, added.Children, added.IDs = stored.Name, r.defined.Children, distinct(added.IDs)
 	if textBytes(added.IDs)*(1+len(added.Children)) > maxUndoIDBytes {
 		return added, r.cannot("those commits have too many batch ids for one statement; undo the later half first")
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"slices"
 
 	"github.com/lading-go/lading/internal/series"
 	"github.com/lading-go/lading/warehouse"
@@ -55,7 +54,7 @@ func (r *run) recogniseResent(ctx context.Context, batches []batch) error {
 		return err
 	}
 	loaded := map[string]entry{}
-	for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
+	for _, key := range distinct(keys) {
 		for _, e := range found.find(warehouse.BySeries, key) {
 			if original := names.Original(e.place()); e.Rows != 0 && e.Commit > loaded[original].Commit {
 				loaded[original] = e
