@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"gocloud.dev/blob"
@@ -26,10 +27,7 @@ type bucketListing struct {
 	looks   map[string]look             // at names that no listing covers
 }
 
-type look struct {
-	info localfile.Info
-	err  error
-}
+type look func() (localfile.Info, error)
 
 func newBucketListing(bucket *blob.Bucket, marker string) *bucketListing {
 	return &bucketListing{bucket: bucket, marker: marker, objects: map[string]*blob.ListObject{}, looks: map[string]look{}}
@@ -138,10 +136,8 @@ func (l *bucketListing) stat(ctx context.Context, name string) (localfile.Info, 
 }
 
 func (l *bucketListing) look(ctx context.Context, name string) (localfile.Info, error) {
-	found, looked := l.looks[name]
-	if !looked {
-		found.info, found.err = localfile.Stat(ctx, l.bucket, name)
-		l.looks[name] = found
+	if l.looks[name] == nil {
+		l.looks[name] = sync.OnceValues(func() (localfile.Info, error) { return localfile.Stat(ctx, l.bucket, name) })
 	}
-	return found.info, found.err
+	return l.looks[name]()
 }

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -19,24 +20,18 @@ type Expected struct {
 }
 
 func (want Expected) check(got Export) error {
-	type fact struct{ name, got, want string }
-	facts := []fact{
-		{"the period's start", got.Period.From, want.Period.From},
-		{"the period's end", got.Period.To, want.Period.To},
-	}
+	err := cmp.Or(checkFact("the period's start", got.Period.From, want.Period.From), checkFact("the period's end", got.Period.To, want.Period.To))
 	for _, label := range slices.Sorted(maps.Keys(want.LabelVersions)) {
-		facts = append(facts, fact{"the version of label " + label, got.LabelVersions[label], want.LabelVersions[label]})
+		err = cmp.Or(err, checkFact("the version of label "+label, got.LabelVersions[label], want.LabelVersions[label]))
 	}
-	for _, f := range facts {
-		switch {
-		case f.want == "" || f.got == f.want:
-		case f.got == "":
-			return fmt.Errorf("%s is not stated, and %s was expected", f.name, f.want)
-		default:
-			return fmt.Errorf("%s is %s, and %s was expected", f.name, f.got, f.want)
-		}
+	return err
+}
+
+func checkFact(name, got, want string) error {
+	if want == "" || got == want {
+		return nil
 	}
-	return nil
+	return fmt.Errorf("%s is %s, and %s was expected", name, cmp.Or(got, "not stated"), want)
 }
 
 // facts returns what is recorded with a commit.

@@ -87,11 +87,9 @@ func (t *tokenizer) judge(fields int, multiline, unterminated bool) (fatal bool,
 		return false, fmt.Errorf("the row has %d values instead of 1; if the header is a title set skip_rows, and if values hold %q set separator", len(t.row), t.separator)
 	case len(t.row) == t.lengths[0]:
 		return false, fmt.Errorf("the row has a value past the header's %d names", fields)
-	}
-	if len(t.row) == 1 {
+	case len(t.row) == 1:
 		return false, fmt.Errorf("the row has 1 value instead of %d; if it is a note, allow it as a reject, and if another table starts here, split the file", t.lengths[0])
-	}
-	if len(t.row) < fields {
+	case len(t.row) < fields:
 		return false, fmt.Errorf("the row has %d values instead of %d; if rows leave out their empty last values, set short_rows", len(t.row), t.lengths[0])
 	}
 	return false, fmt.Errorf("the row has %d values instead of %d", len(t.row), t.lengths[0])

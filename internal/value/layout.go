@@ -21,14 +21,6 @@ func DayFirst() Layout { return Layout{order: "DMY"} }
 // MonthFirst reads 03/04/2026 as 4 March.
 func MonthFirst() Layout { return Layout{order: "MDY"} }
 
-// Serial reads a spreadsheet's day numbers, which count from 1900 or from 1904.
-func Serial(from1904 bool) Layout {
-	if from1904 {
-		return Layout{count: counts["excel-1904"]}
-	}
-	return Layout{count: counts["excel"]}
-}
-
 // ParseLayout reads DMY, MDY, a pattern such as DD/MM/YY, or the name of a count such as unix. Of a
 // pattern, only the order of the three parts, the length of the year and whether the parts are joined matter.
 func ParseLayout(pattern string) (Layout, error) {

@@ -61,7 +61,7 @@ func FuzzMomentAgreesWithTime(f *testing.F) {
 		}
 		new(Evidence).See([]byte(text), Layout{})
 		_, _ = ParseMoment([]byte(text), Layout{order: "YMD", shortYear: true, compact: true})
-		_, _ = ParseMoment([]byte(text), Serial(false))
+		_, _ = ParseMoment([]byte(text), Layout{count: counts["excel"]})
 		_, _ = CenturyFault([]byte(text)), LooksLikeDate(text, Layout{})
 		var want time.Time
 		if want.UnmarshalText([]byte(text)) != nil || want.Format(time.RFC3339Nano) != text || want.Year() < 2 || want.Year() > 9998 {

@@ -22,6 +22,7 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"github.com/lading-go/lading/internal/textin"
+	"github.com/lading-go/lading/internal/value"
 )
 
 const (
@@ -42,9 +43,9 @@ type Book struct {
 	targets map[string]string    // the parts' names, by relationship
 	packed  int64                // the size of the file
 	texts   int                  // in the shared table
-	is1904  bool
-	formats map[int]format // by style
-	maxRow  int            // in bytes of XML
+	dates   value.Layout         // how its days are numbered
+	formats map[int]format       // by style
+	maxRow  int                  // in bytes of XML
 	open    []*Sheet
 }
 
@@ -61,7 +62,9 @@ func Open(ctx context.Context, zipped *io.SectionReader, dir string, maxRecord i
 		return nil, fmt.Errorf("the workbook cannot be read: %w", err)
 	}
 	properties, err := b.file.GetWorkbookProps()
-	b.is1904 = properties.Date1904 != nil && *properties.Date1904
+	if b.dates, _ = value.ParseLayout("excel"); properties.Date1904 != nil && *properties.Date1904 {
+		b.dates, _ = value.ParseLayout("excel-1904")
+	}
 	return b, err
 }
 

@@ -81,7 +81,7 @@ func (b *Book) moment(text string, days float64, f format) Cell {
 		rest := time.UnixMilli(millis).UTC().Format(":04:05.999")
 		return Cell{fmt.Sprintf("%02d%s", millis/time.Hour.Milliseconds(), rest), Moment}
 	}
-	m, err := value.ParseMoment([]byte(text), value.Serial(b.is1904))
+	m, err := value.ParseMoment([]byte(text), b.dates)
 	if err != nil {
 		return Cell{"day " + text, Invalid}
 	}
