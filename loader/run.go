@@ -155,9 +155,9 @@ func (r *run) beginUnlessCursorless(ctx context.Context) error {
 	return r.begin(ctx)
 }
 
-// begin reads the state and checks the target, once.
+// begin reads the state and checks the target, once. A dry run has neither.
 func (r *run) begin(ctx context.Context) (err error) {
-	if !r.begun {
+	if !r.begun && r.wh != nil {
 		_, err = r.query(ctx, warehouse.StateRequest{})
 	}
 	return err

@@ -405,3 +405,10 @@ func TestAStreamKeepsToItsCurrency(t *testing.T) {
 	d.load("e.csv")
 	d.holds("1 2 3 4 5")
 }
+
+func TestValidateTakesAPushUnderAReplacingRule(t *testing.T) {
+	job := loader.Job{Table: warehouse.Table{Name: "t", Rule: warehouse.Replace}, Source: feed.Reader("a", strings.NewReader("n\n1\n"), feed.PushOptions{})}
+	result, err := loader.Validate(t.Context(), job, nil)
+	require.NoError(t, err)
+	require.EqualValues(t, 1, result.Read)
+}
