@@ -142,10 +142,7 @@ func (c *commit) goneFiles(ctx context.Context) (gone []entry, _ error) {
 		}
 	}
 	unasked := slices.DeleteFunc(slices.Collect(maps.Keys(joined)), func(key string) bool { return asked[key] })
-	more, err := ledger{}, error(nil)
-	if len(unasked) > 0 {
-		more, err = c.run.lookUp(ctx, askSeries(unasked)[1:], warehouse.BySeries)
-	}
+	more, err := c.run.lookUp(ctx, askSeries(unasked)[1:], warehouse.BySeries)
 	for _, key := range slices.Sorted(maps.Keys(joined)) {
 		for _, e := range slices.Concat(l.find(warehouse.BySeries, key), more.find(warehouse.BySeries, key)) {
 			if !present[series.Home(e.File)] && !present[series.Home(e.place())] {

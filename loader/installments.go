@@ -26,6 +26,9 @@ func (g *installments) add(ctx context.Context, batch warehouse.Batch) error {
 	if batch.Cursor == "" {
 		return fmt.Errorf("%w: the source of %s gives only some of its batches a cursor", warehouse.ErrInvalidSpec, g.run.job.Table.Name)
 	}
+	if err := g.run.begin(ctx); err != nil { // which a source that ignores its cursor has put off
+		return err
+	}
 	overlaps := slices.ContainsFunc(batch.Covers, func(day time.Time) bool { return slices.ContainsFunc(g.in.covers, day.Equal) })
 	if !g.in.takes(batch) || g.in.whole && (batch.Snapshot || overlaps) {
 		if err := g.finish(ctx, true); err != nil {

@@ -412,3 +412,19 @@ func TestValidateTakesAPushUnderAReplacingRule(t *testing.T) {
 	require.NoError(t, err)
 	require.EqualValues(t, 1, result.Read)
 }
+
+type cursorlessScript struct{ script }
+
+func (cursorlessScript) IgnoresCursor() {}
+
+func TestPushedSnapshotsWithACursorFollowOneAnother(t *testing.T) {
+	d := newDesk(t, warehouse.Table{Name: "t", Rule: warehouse.Replace})
+	for _, n := range []string{"1", "2"} {
+		snapshot := page("c"+n, "n\n"+n+"\n")
+		snapshot.Pushed, snapshot.Snapshot = true, true
+		job := d.job(d.table, cursorlessScript{source(snapshot)})
+		job.Stream = "pushes"
+		d.run(job)
+		d.holds(n)
+	}
+}
