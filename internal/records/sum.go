@@ -60,7 +60,9 @@ func StartOf(ctx context.Context, file warehouse.File, n int64) (Start, error) {
 	}
 	defer in.close()
 	var lines lineCounter
-	digest, err := newDigester(ctx, io.TeeReader(io.LimitReader(in.content, n), &lines)).finish()
+	first := newDigester(ctx, io.TeeReader(io.LimitReader(in.content, n), &lines))
+	first.decoded = true
+	digest, err := first.finish()
 	next, start := make([]byte, 1), Start{Digest: digest}
 	if err == nil {
 		_, err = io.ReadFull(in.content, next)

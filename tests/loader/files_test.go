@@ -428,3 +428,13 @@ func TestPushedSnapshotsWithACursorFollowOneAnother(t *testing.T) {
 		d.holds(n)
 	}
 }
+
+func TestACompressedFileThatIsCutOffSinceItWasLoadedIsBadInput(t *testing.T) {
+	d := newDesk(t, appended())
+	d.save("in/a.csv.gz", "n\n1\n2\n3\n")
+	d.load("in")
+	require.NoError(t, os.Truncate("in/a.csv.gz", 14))
+	d.save("in/b.csv", "n\n4\n")
+	d.refused(d.files("in"), warehouse.ErrBadInput, "a.csv.gz")
+	d.holds("1 2 3 4")
+}
