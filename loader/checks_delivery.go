@@ -83,9 +83,7 @@ func (c *commit) countLanded(ctx context.Context) (tests []valueCheck, found []w
 		return nil, nil, fmt.Errorf("%w: %w", warehouse.ErrInvalidSpec, blame.Plain(err))
 	}
 	req := warehouse.InspectRequest{Merge: c.req, ByPeriod: c.job.Checks.PerPeriod}
-	for _, test := range tests {
-		req.Tests = append(req.Tests, test.ValueTest)
-	}
+	req.Tests = mapped(tests, func(test valueCheck) warehouse.ValueTest { return test.ValueTest })
 	found, err = fetch(ctx, c.run, StepCheck, c.run.wh.(warehouse.Inspector).Inspect, req)
 	return tests, found, err
 }

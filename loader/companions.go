@@ -156,10 +156,7 @@ func (c *commit) defineCompanions(d *definition) {
 	if c.job.Table.Rule.Traits().Updates {
 		d.KeepMarker = table.KeepMarker
 	}
-	d.SoftDelete, d.Children = table.SoftDelete, nil
-	for _, child := range table.Children {
-		d.Children = append(d.Children, child.Name)
-	}
+	d.SoftDelete, d.Children = table.SoftDelete, mapped(table.Children, func(child warehouse.Child) string { return child.Name })
 	for _, companion := range beside.Tables() {
 		now := basis(table.Keys, table.Version)
 		if slices.Contains(d.Children, companion.Name) {

@@ -47,9 +47,7 @@ func (d definition) lacking(columns []string) []string {
 // files need not have it. One that the spec refers to stays.
 func (d definition) withoutUndone(table warehouse.Table) []warehouse.Column {
 	named := slices.Concat(table.Keys, table.Version, table.Update, table.HistoryIgnores, []string{table.Grain.Column, table.Delete.Column})
-	for _, filter := range table.SkipRows {
-		named = append(named, filter.Column)
-	}
+	named = append(named, mapped(table.SkipRows, func(f warehouse.RowFilter) string { return f.Column })...)
 	return slices.DeleteFunc(slices.Clone(table.Columns), func(c warehouse.Column) bool {
 		return slices.Contains(d.Undone, strings.ToLower(c.Name)) && names.Find(named, c.Name) < 0
 	})

@@ -85,13 +85,9 @@ func (c *commit) noteDetails() {
 	c.req.Details = d.String()
 }
 
-func (c *commit) batchIDs() (ids []string) {
-	for _, b := range c.in.batches {
-		if b.ID != "" {
-			ids = append(ids, b.ID)
-		}
-	}
-	return distinct(ids)
+func (c *commit) batchIDs() []string {
+	ids := distinct(mapped(c.in.batches, func(b batch) string { return b.ID }))
+	return slices.DeleteFunc(ids, func(id string) bool { return id == "" })
 }
 
 // periods spans those of the commit's input.

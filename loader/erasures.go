@@ -19,12 +19,7 @@ type erasure struct {
 
 // maskPrint tells one way of masking some columns from another. It is empty if none is masked.
 func (j Job) maskPrint(columns []warehouse.Column) string {
-	var masked []string
-	for _, column := range columns {
-		if column.Mask != "" {
-			masked = append(masked, strings.ToLower(column.Name))
-		}
-	}
+	masked := mapped(warehouse.Table{Columns: columns}.Masked(), strings.ToLower)
 	if masked == nil {
 		return ""
 	}

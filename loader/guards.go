@@ -68,18 +68,12 @@ func (c *commit) newerOf(all []warehouse.Column) (columns []string) {
 	return columns
 }
 
-func (c *commit) unplaced() (err error) {
-	for _, f := range c.pendings {
-		err = cmp.Or(err, f.unplaced)
-	}
-	return err
+func (c *commit) unplaced() error {
+	return cmp.Or(mapped(c.pendings, func(f *pending) error { return f.unplaced })...)
 }
 
-func (c *commit) doubt() (err error) {
-	for _, f := range c.pendings {
-		err = cmp.Or(err, f.doubt, f.unplaced)
-	}
-	return err
+func (c *commit) doubt() error {
+	return cmp.Or(mapped(c.pendings, func(f *pending) error { return cmp.Or(f.doubt, f.unplaced) })...)
 }
 
 func (c *commit) mayShrink() bool {

@@ -45,10 +45,7 @@ type batch struct {
 }
 
 func withFiles(b warehouse.Batch, files []*pending) batch {
-	b.Files = make([]warehouse.File, len(files))
-	for i, f := range files {
-		b.Files[i] = f.File
-	}
+	b.Files = mapped(files, func(f *pending) warehouse.File { return f.File })
 	return batch{Batch: b, files: files}
 }
 

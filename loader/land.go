@@ -75,11 +75,7 @@ func (c *commit) stage(ctx context.Context, produce func(context.Context, *partW
 	if err = cmp.Or(uploads.Wait(), err); err != nil {
 		return nil, context.Cause(ctx) // whichever failure stopped the others
 	}
-	staged := make([]warehouse.Staged, len(slots))
-	for i, slot := range slots {
-		staged[i] = *slot
-	}
-	return staged, nil
+	return mapped(slots, func(slot *warehouse.Staged) warehouse.Staged { return *slot }), nil
 }
 
 func (c *commit) prepareLanding(ctx context.Context) error {

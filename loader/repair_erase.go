@@ -53,7 +53,7 @@ func (r repair) erase(ctx context.Context, c *commit, wanted erasedKeys) error {
 		return err
 	}
 	defer c.clean(ctx)
-	digests := slices.Concat(wanted.stored, digestsOf(rejects))
+	digests := slices.Concat(wanted.stored, mapped(rejects, keydigest.OfReject))
 	if err := c.landWith(ctx, func(_ context.Context, w *partWriter) error { return c.pick(w, digests) }); err != nil {
 		return err
 	}
@@ -106,13 +106,6 @@ func storedAs(table warehouse.Description, columns []warehouse.Column) (own []wa
 		}
 	}
 	return own
-}
-
-func digestsOf(rejects []warehouse.Reject) (digests []string) {
-	for _, reject := range rejects {
-		digests = append(digests, keydigest.OfReject(reject))
-	}
-	return digests
 }
 
 // pick names stored rejects or keys in the landing table, and ends its parts.

@@ -105,7 +105,7 @@ func spellings(text string) []string {
 }
 
 // joinEach returns a key's digest for each choice among those of its columns, starting with the first of each.
-func joinEach(columns [][]string) (digests []string) {
+func joinEach(columns [][]string) []string {
 	choices := [][]string{nil}
 	for _, column := range columns {
 		var longer [][]string
@@ -116,10 +116,7 @@ func joinEach(columns [][]string) (digests []string) {
 		}
 		choices = longer[:min(len(longer), maxKeyForms)]
 	}
-	for _, choice := range choices {
-		digests = append(digests, keydigest.Join(choice))
-	}
-	return digests
+	return mapped(choices, keydigest.Join)
 }
 
 // erasableColumn returns a column with its stored name and type.
@@ -174,9 +171,6 @@ func (k erasedKeys) matches(reject warehouse.Reject) bool {
 var quotedValues = regexp.MustCompile(`"[^"]*"|'[^']*'`)
 
 func (k erasedKeys) remembered(job Job) erasure {
-	e := erasure{Digests: k.Digests, Masks: job.maskPrint(k.Columns)}
-	for _, column := range k.Columns {
-		e.Columns = append(e.Columns, strings.ToLower(column.Name))
-	}
-	return e
+	columns := mapped(columnNames(k.Columns), strings.ToLower)
+	return erasure{Columns: columns, Digests: k.Digests, Masks: job.maskPrint(k.Columns)}
 }

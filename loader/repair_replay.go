@@ -153,7 +153,7 @@ func (r repair) replayOnce(ctx context.Context, rejects []replayed, onlyAdds boo
 		if closed, err = c.encodeRejects(ctx, w, rejects); err != nil {
 			return err
 		}
-		return c.pick(w, digestsOf(closed))
+		return c.pick(w, mapped(closed, keydigest.OfReject))
 	})
 	switch {
 	case err != nil:

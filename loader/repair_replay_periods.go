@@ -39,10 +39,8 @@ func (r repair) swapsSince(ctx context.Context, first int64) (map[warehouse.Grai
 		return nil, err
 	}
 	stored, err := readAll(ctx, r.run, r.books.Files, warehouse.HistoryRequest{From: r.state.LastStartOver + 1})
-	var entries []entry
-	for _, one := range slices.Backward(stored) {
-		entries = append(entries, readEntry(one))
-	}
+	entries := mapped(stored, readEntry)
+	slices.Reverse(entries)
 	swaps, contents := map[warehouse.Grain][]swap{}, map[string]bool{}
 	for _, s := range all {
 		s.before = contents

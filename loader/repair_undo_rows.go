@@ -57,13 +57,6 @@ func (r repair) writtenTable(earlier definition) warehouse.Table {
 	return table
 }
 
-func columnNames(columns []warehouse.Column) (list []string) {
-	for _, c := range columns {
-		list = append(list, c.Name)
-	}
-	return list
-}
-
 func (r repair) loggedRows(ctx context.Context, c *commit, first warehouse.Commit) (warehouse.LoggedRows, error) {
 	rows := warehouse.LoggedRows{From: first.Number, Began: first.Time, Before: map[string]warehouse.Table{}}
 	stored := map[string]warehouse.Description{}

@@ -29,16 +29,11 @@ func Run(ctx context.Context, wh warehouse.Warehouse, job Job) (Result, error) {
 
 func (r *run) load(ctx context.Context) error {
 	// Step 1: read the head and the bookmark, and stop unless something is new.
-	if err := r.beginUnlessCursorless(ctx); err != nil {
+	if err := inSequence(ctx, r.beginUnlessCursorless, r.forgetDropped, r.gather); err != nil {
 		return err
 	}
-	if err := inSequence(ctx, r.forgetDropped, r.gather); err != nil {
-		return err
-	}
-	if err := r.begin(ctx); err != nil { // if the source had no file to look up
-		return err
-	}
-	if err := r.redefine(ctx); err != nil {
+	// The run has yet to begin if the source had no file to look up.
+	if err := inSequence(ctx, r.begin, r.redefine); err != nil {
 		return err
 	}
 	return r.check(ctx, r.job.Checks.profiles() && !r.report.result.Paused)
@@ -130,9 +125,7 @@ func withRun(ctx context.Context, wh warehouse.Warehouse, job Job, name string, 
 	}
 	r := &run{report: newReporter(job), job: job, wh: wh, execute: execute, declared: len(job.Table.Columns), scratch: scratch{parent: job.Options.TempDir, sweepAge: job.Options.SweepAge}}
 	r.catalog, r.described = newCatalog(job.Format), map[string]warehouse.Description{}
-	for _, child := range job.Table.Children {
-		r.declaredInChildren = append(r.declaredInChildren, len(child.Columns))
-	}
+	r.declaredInChildren = mapped(job.Table.Children, func(child warehouse.Child) int { return len(child.Columns) })
 	defer r.scratch.remove()
 	var leave func()
 	r.queue, leave = turns.Join(wh, job.Table.Name)

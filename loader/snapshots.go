@@ -120,18 +120,12 @@ func (r *run) likeness(ctx context.Context, table warehouse.Table, earlier, late
 
 // refuseRollback refuses to replace a table with files that are all older than one it was loaded from, if the latest is new.
 func (r *run) refuseRollback(in *input) error {
-	if r.job.Reload || !r.job.Table.Rule.Traits().RemovesAll {
+	files := orderedIn(in.batches...)
+	if r.job.Reload || !r.job.Table.Rule.Traits().RemovesAll || len(files) < in.count {
 		return nil
 	}
 	names, latest := &r.catalog.names, map[string]string{}
-	var ids []string
-	for _, f := range in.files() {
-		if !f.ordered || f.Untracked {
-			return nil
-		}
-		ids = append(ids, f.ID)
-	}
-	r.catalog.advance(latest, ids)
+	r.catalog.advance(latest, mapped(files, func(f *pending) string { return f.ID }))
 	for _, key := range slices.Sorted(maps.Keys(latest)) {
 		id, newest := latest[key], r.catalog.newest[key]
 		if newest != "" && r.catalog.listed[id].isNews() && names.IsDated(id) && names.Doubt(id) == "" && names.Relate(id, newest) == series.Earlier && names.Original(id) != names.Original(newest) {

@@ -88,6 +88,10 @@ func storedColumns(target warehouse.Description, all bool) []warehouse.Column {
 	return columns
 }
 
+func columnNames(columns []warehouse.Column) []string {
+	return mapped(columns, func(c warehouse.Column) string { return c.Name })
+}
+
 func findStored(target warehouse.Description, name string) (warehouse.StoredColumn, bool) {
 	i := slices.IndexFunc(target.Columns, func(s warehouse.StoredColumn) bool { return s.Name == name })
 	if i < 0 {

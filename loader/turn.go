@@ -22,10 +22,7 @@ func (c *commit) settleInTurn(ctx context.Context) error {
 		return err
 	}
 	defer release()
-	var ids []string
-	for _, f := range c.tracked() {
-		ids = append(ids, f.ID)
-	}
+	ids := mapped(c.tracked(), func(f *pending) string { return f.ID })
 	if err := c.followQueue(ctx, ids); err != nil {
 		return err
 	}
