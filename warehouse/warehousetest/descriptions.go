@@ -20,7 +20,6 @@ func (s *suite) comments(table string) map[string]string {
 }
 
 func descriptions(s *suite) {
-	optional[warehouse.Alterer](s)
 	const awkward = "It's \"größe\" \\n {x} %s `y`;\n-- and a second line"
 	table := spec("id:int64 v:string gone:timestamp", warehouse.Upsert, "id")
 	table.Description, table.SoftDelete = awkward, "gone"

@@ -81,7 +81,6 @@ func previewInPlace(s *suite) {
 
 func previewRepair(s *suite) {
 	optional[warehouse.Rehearser](s)
-	optional[warehouse.Repairer](s)
 	job := s.newJob(withBatchID(spec("id:int64", warehouse.InsertOnly, "id")), "id\n1\n2\n")
 	s.run(job, counts{Inserted: 2})
 	before, options := s.standing("t"), loader.RepairOptions{Preview: true}

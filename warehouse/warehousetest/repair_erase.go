@@ -30,7 +30,6 @@ func (s *suite) requireUnrecorded(table warehouse.Table, word string) {
 }
 
 func erase(s *suite) {
-	optional[warehouse.Repairer](s)
 	table := spec("person:string day:date n:int64", warehouse.InsertOnly, "person", "day")
 	job := s.lenient(table, "a.csv", `person,day,n
 ann-47,2026-10-01,1
@@ -60,7 +59,6 @@ ann-470,too few
 
 // eraseByEveryType holds the digests that the warehouse takes to those of the loader.
 func eraseByEveryType(s *suite) {
-	optional[warehouse.Repairer](s)
 	table := spec("s:string i:int64 whole:decimal(9,2) part:decimal(2,2) wide:decimal(30,4) b:bool d:date t:time dt:datetime ts:timestamp y:bytes", warehouse.Append)
 	var header []string
 	for _, c := range table.Columns {
@@ -85,7 +83,6 @@ func eraseByEveryType(s *suite) {
 }
 
 func eraseInPlace(s *suite) {
-	optional[warehouse.Repairer](s)
 	table := spec("id:int64 day:date v:string", warehouse.Upsert, "id", "day")
 	job := s.newJob(table, "id,day,v\n1,2026-10-01,a\n")
 	s.run(job, counts{Inserted: 1})
@@ -97,7 +94,6 @@ func eraseInPlace(s *suite) {
 }
 
 func eraseFromCompanions(s *suite) {
-	optional[warehouse.Repairer](s)
 	const header = "id,ver,v,gone,tags\n"
 	table := withCompanions()
 	table.Columns[0].Mask = warehouse.HashMask

@@ -203,7 +203,6 @@ func (s *suite) sufferRepair(repair func(context.Context, warehouse.Warehouse) e
 }
 
 func repairRaces(s *suite) {
-	optional[warehouse.Repairer](s)
 	plain := spec("id:int64 n:int64", warehouse.Upsert, "id")
 	table := withBatchID(plain)
 	load := func(id, content string) loader.Job { return s.lenient(table, id, "id,n\n"+content) }
@@ -237,7 +236,6 @@ func repairRaces(s *suite) {
 
 // repairsRacingTheBookmark has a run read on from a bookmark that a repair moves meanwhile, and the reverse.
 func repairsRacingTheBookmark(s *suite) {
-	optional[warehouse.Repairer](s)
 	table := spec("id:int64 n:int64", warehouse.Upsert, "id")
 	pages := batches{page("one", "id,n\n1,1\n1,x\n"), page("two", "id,n\n2,2\n"), page("three", "id,n\n3,3\n3,x\n")}
 	upTo := func(n int) loader.Job {

@@ -117,7 +117,6 @@ func (p picture) timeless() picture {
 
 // undoAnyLoads undoes to a late commit, runs on, and then undoes to an early one.
 func undoAnyLoads(s *suite) {
-	optional[warehouse.Repairer](s)
 	for seed, table := range undoableTables() {
 		r := rand.New(rand.NewPCG(uint64(seed), 18))
 		jobs := s.randomLoads(r, table)

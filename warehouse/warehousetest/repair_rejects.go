@@ -44,7 +44,6 @@ func (s *suite) storedFiles(req warehouse.HistoryRequest) (list []string) {
 }
 
 func rejectsOpenAndClose(s *suite) {
-	optional[warehouse.Repairer](s)
 	table := spec("id:int64 n:int64", warehouse.Upsert, "id")
 	first := s.lenient(table, "a.csv", "id,n\n1,x\n1,1\n2,2\n2,x\n3,x\nx,4\n")
 	s.run(first, counts{Inserted: 2, Rejected: 4})
@@ -79,7 +78,6 @@ func rejectsOpenAndClose(s *suite) {
 }
 
 func closedRejectsAreNotStoredAgain(s *suite) {
-	optional[warehouse.Repairer](s)
 	table := spec("id:int64 n:int64", warehouse.Upsert, "id")
 	bad := s.lenient(table, "a.csv", "id,n\n1,x\n")
 	s.run(bad, counts{Rejected: 1})
@@ -90,7 +88,6 @@ func closedRejectsAreNotStoredAgain(s *suite) {
 }
 
 func replayedRowThatIsLostIsRejectedAnew(s *suite) {
-	optional[warehouse.Repairer](s)
 	table := spec("id:int64 n:int64", warehouse.Replace)
 	strict := s.lenient(table, "a.csv", "id,n\n1,1\n2,NA\n")
 	s.run(strict, counts{Inserted: 1, Rejected: 1})
@@ -116,7 +113,6 @@ func (s *suite) replay(job loader.Job, want counts) loader.RepairResult {
 }
 
 func replay(s *suite) {
-	optional[warehouse.Repairer](s)
 	table := spec("price:decimal(9,3) day:date n:int64 line:int64", warehouse.Append)
 	table.Columns[3].Fill = warehouse.LineNumber
 	// Only the first row says how the numbers and dates of the others are meant.
@@ -133,7 +129,6 @@ func replay(s *suite) {
 }
 
 func replayKeepsNewerRows(s *suite) {
-	optional[warehouse.Repairer](s)
 	table := spec("id:int64 n:int64 v:string", warehouse.Upsert, "id")
 	table.Columns[2].Mask = warehouse.HashMask
 	load := func(id, content string, want counts) loader.Job {
@@ -152,7 +147,6 @@ func replayKeepsNewerRows(s *suite) {
 }
 
 func replayWithCompanions(s *suite) {
-	optional[warehouse.Repairer](s)
 	table := withCompanions()
 	table.Children[0].Columns = []warehouse.Column{{Name: "n", Type: warehouse.Int64, Path: "a.n"}, {Name: "who", Type: warehouse.String, Mask: warehouse.HashMask}}
 	load := func(id, content string, want counts) loader.Job {
@@ -191,7 +185,6 @@ func (rewindable) Rewind(_ string, to time.Time) (string, error) {
 }
 
 func rewind(s *suite) {
-	optional[warehouse.Repairer](s)
 	table := spec("id:int64 v:string", warehouse.Upsert, "id")
 	feed := func(v string) loader.Job {
 		return s.feed(table, rewindable{batches{page("2026-10-01", "id,v\n1,"+v+"\n"), page("2026-10-02", "id,v\n2,"+v+"\n")}})

@@ -32,7 +32,6 @@ func withBatchID(table warehouse.Table) warehouse.Table {
 }
 
 func undoByBatchID(s *suite) {
-	optional[warehouse.Repairer](s)
 	plain := spec("id:int64 n:int64", warehouse.InsertOnly, "id")
 	table := withBatchID(plain)
 	s.run(s.lenient(plain, "a.csv", "id,n\n1,1\n2,x\n"), counts{Inserted: 1, Rejected: 1})
@@ -80,7 +79,6 @@ func withCompanions() warehouse.Table {
 }
 
 func undoByHistory(s *suite) {
-	optional[warehouse.Repairer](s)
 	const header = "id,ver,v,gone,tags\n"
 	table := withCompanions()
 	s.run(s.lenient(table, "good.csv", header+"a,1,a,,[1]\nb,1,b,,[2]\nc,5,,true,\n"), counts{Inserted: 2, Unchanged: 1})
@@ -99,7 +97,6 @@ func undoByHistory(s *suite) {
 }
 
 func undoRefusals(s *suite) {
-	optional[warehouse.Repairer](s)
 	const header = "id,ver,v,gone,tags\n"
 	table := withBatchID(withCompanions())
 	table.History = false
@@ -125,7 +122,6 @@ func undoRefusals(s *suite) {
 }
 
 func undoOfNewColumns(s *suite) {
-	optional[warehouse.Repairer](s)
 	table := warehouse.Table{Name: "t", Keys: []string{"id"}, History: true}
 	s.load(table, "id,first\n1,wrong\n", counts{Inserted: 1})
 	s.undo(s.byName(table), 1)

@@ -145,7 +145,6 @@ func status(s *suite) {
 
 func statusAfterRepairs(s *suite) {
 	optional[warehouse.Monitor](s)
-	optional[warehouse.Repairer](s)
 	table := spec("id:int64 day:date n:int64 batch:string", warehouse.InsertOnly, "id")
 	table.Grain, table.Columns[3].Fill = warehouse.Daily("day"), warehouse.BatchID
 	job := s.newJob(table, "id,day,n\n1,2026-10-01,1\n2,2026-10-01,NA\n3,2026-10-01,x\n")

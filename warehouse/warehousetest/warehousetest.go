@@ -91,36 +91,12 @@ func Run(t *testing.T, open func(*testing.T) Target) {
 		{"a cursor under a replacing rule", installments},
 		{"rejects", rejects},
 		{"shaped rows", shapedRows},
-		{"status after repairs", statusAfterRepairs},
 		{"history", history},
-		{"repair: rejects open and close", rejectsOpenAndClose},
-		{"repair: replay", replay},
-		{"repair: replay keeps newer rows", replayKeepsNewerRows},
-		{"repair: replay with companions", replayWithCompanions},
-		{"repair: closed rejects are not stored again", closedRejectsAreNotStoredAgain},
-		{"repair: a replayed row that is lost is rejected anew", replayedRowThatIsLostIsRejectedAnew},
-		{"repair: rewind", rewind},
-		{"repair: erase", erase},
-		{"repair: erase by every type", eraseByEveryType},
-		{"repair: erase in place", eraseInPlace},
-		{"repair: erase from companions", eraseFromCompanions},
-		{"repair: undo by batch id", undoByBatchID},
-		{"repair: undo by history", undoByHistory},
-		{"repair: undo of new columns", undoOfNewColumns},
-		{"repair: undo refuses", undoRefusals},
 		{"many parts", manyParts},
 		{"new fields", newFields},
 		{"existing target", existingTarget},
-		{"widening: for the data", widenForData},
-		{"widening: for the spec", widenForSpec},
-		{"widening: refused", widenRefused},
-		{"widening: within a run", widenWithinARun},
-		{"widening: the order of columns", widenKeepsOrder},
-		{"widening: companions follow", widenCompanions},
-		{"descriptions", descriptions},
 		{"preview", preview},
 		{"preview: in place", previewInPlace},
-		{"preview: of a repair", previewRepair},
 		{"dropped target and start over", startOver},
 		{"stale head", staleHead},
 		{"a load after its landing table is gone", lateLoad},
@@ -138,6 +114,34 @@ func Run(t *testing.T, open func(*testing.T) Target) {
 		{"from a table of text", fromTableOfText},
 		{"from a table that lacks values", fromTableThatLacks},
 	})
+	runCases(t, open, needing[warehouse.Repairer]([]testCase{
+		{"status after repairs", statusAfterRepairs},
+		{"repair: rejects open and close", rejectsOpenAndClose},
+		{"repair: replay", replay},
+		{"repair: replay keeps newer rows", replayKeepsNewerRows},
+		{"repair: replay with companions", replayWithCompanions},
+		{"repair: closed rejects are not stored again", closedRejectsAreNotStoredAgain},
+		{"repair: a replayed row that is lost is rejected anew", replayedRowThatIsLostIsRejectedAnew},
+		{"repair: rewind", rewind},
+		{"repair: erase", erase},
+		{"repair: erase by every type", eraseByEveryType},
+		{"repair: erase in place", eraseInPlace},
+		{"repair: erase from companions", eraseFromCompanions},
+		{"repair: undo by batch id", undoByBatchID},
+		{"repair: undo by history", undoByHistory},
+		{"repair: undo of new columns", undoOfNewColumns},
+		{"repair: undo refuses", undoRefusals},
+		{"preview: of a repair", previewRepair},
+	}))
+	runCases(t, open, needing[warehouse.Alterer]([]testCase{
+		{"widening: for the data", widenForData},
+		{"widening: for the spec", widenForSpec},
+		{"widening: refused", widenRefused},
+		{"widening: within a run", widenWithinARun},
+		{"widening: the order of columns", widenKeepsOrder},
+		{"widening: companions follow", widenCompanions},
+		{"descriptions", descriptions},
+	}))
 }
 
 // RunFaults checks that rows land exactly once. At every call to the adapter in a run, it fails the
@@ -153,17 +157,21 @@ func RunFaults(t *testing.T, open func(*testing.T) Target) {
 		{"a start over racing a run", startOverRace},
 		{"a sweep racing a slow run", sweepRace},
 		{"a part that goes missing", missingPart},
-		{"widening: every write", wideningFaults},
-		{"widening: racing a run", wideningRaces},
-		{"repair: undo any loads", undoAnyLoads},
 		{"repair: every call", repairFaults},
-		{"repair: racing a run", repairRaces},
-		{"repair: racing a feed", repairsRacingTheBookmark},
 	}
 	for _, table := range faultTables() {
 		cases = append(cases, testCase{"every call under " + table.Name, func(s *suite) { steadyFaults(s, table) }})
 	}
 	runCases(t, open, cases)
+	runCases(t, open, needing[warehouse.Repairer]([]testCase{
+		{"repair: undo any loads", undoAnyLoads},
+		{"repair: racing a run", repairRaces},
+		{"repair: racing a feed", repairsRacingTheBookmark},
+	}))
+	runCases(t, open, needing[warehouse.Alterer]([]testCase{
+		{"widening: every write", wideningFaults},
+		{"widening: racing a run", wideningRaces},
+	}))
 }
 
 func runCases(t *testing.T, open func(*testing.T) Target, cases []testCase) {
@@ -174,4 +182,15 @@ func runCases(t *testing.T, open func(*testing.T) Target, cases []testCase) {
 			s.requireNoLeftovers()
 		})
 	}
+}
+
+// needing has cases skipped unless the adapter has an optional interface.
+func needing[T any](cases []testCase) []testCase {
+	for i, c := range cases {
+		cases[i].run = func(s *suite) {
+			optional[T](s)
+			c.run(s)
+		}
+	}
+	return cases
 }

@@ -30,7 +30,6 @@ func named(name string, table warehouse.Table) warehouse.Table {
 }
 
 func widenForData(s *suite) {
-	optional[warehouse.Alterer](s)
 	table := warehouse.Table{Name: "t", Keys: []string{"id"}}
 	s.load(table, "id,rate,seen,paid,note,big\n1,1.0,2026-03-14 00:00:00,,,9223372036854775807\n", counts{Inserted: 1})
 	s.refused(s.newJob(table, "id,rate,seen,paid,note,big\n2,1.5,2026-03-15,,,1\n3,high,2026-03-15,,,1\n"), warehouse.ErrBadInput, ":3: column rate")
@@ -59,7 +58,6 @@ func widenForData(s *suite) {
 }
 
 func widenForSpec(s *suite) {
-	optional[warehouse.Alterer](s)
 	with := func(columns string) warehouse.Table { return spec(columns, warehouse.Upsert, "id") }
 	first := with("id:int64 n:int64 price:decimal(8,2) size:decimal(5,1) day:date later:bool")
 	first.Columns[1].Description = "How many"
@@ -82,7 +80,6 @@ func widenForSpec(s *suite) {
 }
 
 func widenRefused(s *suite) {
-	optional[warehouse.Alterer](s)
 	table := warehouse.Table{Name: "t", Widen: new(false)}
 	s.load(table, "n,later\n1,\n", counts{Inserted: 1})
 	job := s.newJob(table, "n,later\n1.5,2\n2,3\n")
@@ -106,7 +103,6 @@ func widenRefused(s *suite) {
 
 // widenWithinARun has each commit read while the one before it may be merging.
 func widenWithinARun(s *suite) {
-	optional[warehouse.Alterer](s)
 	var files []warehouse.File
 	for i, row := range []string{"1,", "123456789012.5,x", "1e-19,7"} {
 		files = append(files, file(fmt.Sprint("f", i), "n,later\n"+row+"\n"))
@@ -118,7 +114,6 @@ func widenWithinARun(s *suite) {
 }
 
 func widenKeepsOrder(s *suite) {
-	optional[warehouse.Alterer](s)
 	s.load(warehouse.Table{Name: "t"}, "a,b,c\n2026-03-14,2026-03-15,1\n", counts{Inserted: 1})
 	s.load(warehouse.Table{Name: "t"}, "a,b,c\n2026-03-14 10:30:00,2026-03-15,2\n", counts{Inserted: 1})
 	job := s.newJob(warehouse.Table{Name: "t"}, "2026-03-16,2026-03-17,3\n")
@@ -128,7 +123,6 @@ func widenKeepsOrder(s *suite) {
 }
 
 func widenCompanions(s *suite) {
-	optional[warehouse.Alterer](s)
 	table := warehouse.Table{
 		Name: "t", Keys: []string{"id"}, Version: []string{"ver"}, History: true, AllowMissing: true, Delete: warehouse.DeleteMarker{Column: "op", Value: "D"},
 		Children: []warehouse.Child{{Name: "items", Each: "lines"}},
@@ -219,7 +213,6 @@ func (s *suite) alterer(wh warehouse.Warehouse) interceptedAlterer {
 
 // wideningFaults hits the call that makes each widening with each fault, and then lets another run go first.
 func wideningFaults(s *suite) {
-	optional[warehouse.Alterer](s)
 	defer s.sweep()
 	for _, kind := range wideningKinds() {
 		for _, f := range faults() {
@@ -252,7 +245,6 @@ func (w atWidening) Prepare(ctx context.Context, req warehouse.PrepareRequest) e
 }
 
 func wideningRaces(s *suite) {
-	optional[warehouse.Alterer](s)
 	around := func(slow, fast loader.Job, method string) error {
 		_, err := loader.Run(s.Context(), s.alterer(s.before(method, func() { s.run(fast, counts{Inserted: 1}) })), slow)
 		return err
