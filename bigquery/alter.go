@@ -12,6 +12,7 @@ import (
 
 	"github.com/lading-go/lading/bigquery/internal/dialect"
 	"github.com/lading-go/lading/bigquery/internal/jobs"
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/retry"
 	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/internal/widen"
@@ -108,7 +109,7 @@ func (w *Warehouse) widener(req warehouse.PrepareRequest, b sqlgen.Builder) wide
 			if err != nil {
 				return nil, err
 			}
-			return storedColumns(meta), nil
+			return each.Map(meta.Schema, storedColumn), nil
 		},
 	}
 }

@@ -10,6 +10,7 @@ import (
 	bq "cloud.google.com/go/bigquery"
 
 	"github.com/lading-go/lading/bigquery/internal/dialect"
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/widen"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -30,19 +31,16 @@ func (w *Warehouse) Describe(ctx context.Context, req warehouse.DescribeRequest)
 		return warehouse.Description{}, fmt.Errorf("%w: the name %s is taken by something of type %s; choose another", warehouse.ErrInvalidSpec, req.Table, meta.Type)
 	}
 	description.Comment = meta.Description
-	description.Columns, description.Unfinished = widen.Restored(storedColumns(meta))
+	description.Columns, description.Unfinished = widen.Restored(each.Map(meta.Schema, storedColumn))
 	return description, nil
 }
 
-func storedColumns(table *bq.TableMetadata) (columns []warehouse.StoredColumn) {
-	for _, field := range table.Schema {
-		columns = append(columns, warehouse.StoredColumn{
-			Name: field.Name, Type: dialect.SpecType(field), Capacity: dialect.Capacity(field), Native: dialect.NativeType(field),
-			ShortText: field.Type == bq.StringFieldType && field.MaxLength > 0 && field.Collation == "" && !field.Repeated,
-			NotNull:   field.Required, HasDefault: field.DefaultValueExpression != "", Comment: field.Description,
-		})
+func storedColumn(field *bq.FieldSchema) warehouse.StoredColumn {
+	return warehouse.StoredColumn{
+		Name: field.Name, Type: dialect.SpecType(field), Capacity: dialect.Capacity(field), Native: dialect.NativeType(field),
+		ShortText: field.Type == bq.StringFieldType && field.MaxLength > 0 && field.Collation == "" && !field.Repeated,
+		NotNull:   field.Required, HasDefault: field.DefaultValueExpression != "", Comment: field.Description,
 	}
-	return columns
 }
 
 func (w *Warehouse) datasets() []string {

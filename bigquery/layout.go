@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/lading-go/lading/bigquery/internal/dialect"
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/names"
+	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -122,11 +124,7 @@ func clusters(t warehouse.Type) bool {
 
 // find returns the column that a name refers to, as keys do, or the zero Column.
 func find(table warehouse.Table, name string) warehouse.Column {
-	known := make([]string, len(table.Columns))
-	for i, c := range table.Columns {
-		known[i] = c.Name
-	}
-	if i := names.Find(known, name); name != "" && i >= 0 {
+	if i := names.Find(sqlgen.ColumnNames(table.Columns), name); name != "" && i >= 0 {
 		return table.Columns[i]
 	}
 	return warehouse.Column{}
@@ -143,7 +141,7 @@ func (l Layout) clauses(table warehouse.Table) string {
 		out.WriteString("\nPARTITION BY " + by)
 	}
 	if len(l.Cluster) > 0 {
-		out.WriteString("\nCLUSTER BY " + dialect.Join(dialect.Ident, l.Cluster, ", "))
+		out.WriteString("\nCLUSTER BY " + each.Join(l.Cluster, ", ", dialect.Ident))
 	}
 	var options []string
 	if l.RequirePartitionFilter {

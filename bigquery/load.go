@@ -7,6 +7,7 @@ import (
 	bq "cloud.google.com/go/bigquery"
 
 	"github.com/lading-go/lading/bigquery/internal/jobs"
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -16,10 +17,7 @@ func (w *Warehouse) Load(ctx context.Context, req warehouse.LoadRequest) (wareho
 	if w.opts.Staging.URI == "" || len(req.Parts) == 0 {
 		return w.countUploads(ctx, req.Parts)
 	}
-	uris := make([]string, len(req.Parts))
-	for i, part := range req.Parts {
-		uris[i] = part.Location
-	}
+	uris := each.Map(req.Parts, func(part warehouse.Staged) string { return part.Location })
 	t := w.loadTask(req.Work, "load", func(config bq.FileConfig) bq.LoadSource {
 		return &bq.GCSReference{URIs: uris, FileConfig: config}
 	})

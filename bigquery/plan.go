@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -57,10 +58,7 @@ func (w *Warehouse) planTable(req warehouse.PrepareRequest) ([]string, error) {
 }
 
 func (w *Warehouse) planBookkeeping(b sqlgen.Builder) []string {
-	var statements []string
-	for _, name := range w.datasets() {
-		statements = append(statements, w.createDataset(name, cmp.Or(w.opts.Location, defaultLocation)))
-	}
+	statements := each.Map(w.datasets(), func(name string) string { return w.createDataset(name, cmp.Or(w.opts.Location, defaultLocation)) })
 	for _, table := range bookTables(b) {
 		statements = append(statements, table.create, keepForever(b, table.name))
 	}

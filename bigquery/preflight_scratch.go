@@ -13,6 +13,7 @@ import (
 	"github.com/lading-go/lading/bigquery/internal/dialect"
 	"github.com/lading-go/lading/bigquery/internal/inplace"
 	"github.com/lading-go/lading/bigquery/internal/jobs"
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -98,11 +99,8 @@ func (p *preflight) tryStatements(ctx context.Context, s scratch) bool {
 }
 
 func (s scratch) Rows(ctx context.Context, table string, columns []warehouse.Column) ([][]any, error) {
-	list := make([]string, len(columns))
-	for i, c := range columns {
-		list[i] = "_lading_row." + dialect.Ident(c.Name)
-	}
-	job, err := s.jobs.Exec(ctx, "preflight", "SELECT "+strings.Join(list, ", ")+" FROM "+s.qualified(s.opts.Dataset, table)+" AS _lading_row")
+	list := each.Join(columns, ", ", func(c warehouse.Column) string { return "_lading_row." + dialect.Ident(c.Name) })
+	job, err := s.jobs.Exec(ctx, "preflight", "SELECT "+list+" FROM "+s.qualified(s.opts.Dataset, table)+" AS _lading_row")
 	if err != nil {
 		return nil, err
 	}

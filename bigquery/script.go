@@ -7,6 +7,7 @@ import (
 
 	"github.com/lading-go/lading/bigquery/internal/dialect"
 	"github.com/lading-go/lading/bigquery/internal/jobs"
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/sqlgen"
 )
 
@@ -20,11 +21,7 @@ type script struct {
 func variable(t sqlgen.Tally) string { return "_lading_" + string(t) }
 
 func variables(tallies []sqlgen.Tally, format string) string {
-	list := make([]string, len(tallies))
-	for i, t := range tallies {
-		list[i] = fmt.Sprintf(format, variable(t), dialect.Ident(string(t)))
-	}
-	return strings.Join(list, ", ")
+	return each.Join(tallies, ", ", func(t sqlgen.Tally) string { return fmt.Sprintf(format, variable(t), dialect.Ident(string(t))) })
 }
 
 // statements needs no handler: an error that nothing catches rolls the transaction back. The tallies

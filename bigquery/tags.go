@@ -9,6 +9,7 @@ import (
 
 	bq "cloud.google.com/go/bigquery"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -48,7 +49,7 @@ func copiesOf(req warehouse.MergeRequest) map[string][]warehouse.Table {
 	add(target, req.Companions.Log)
 	add(target, req.Companions.Tombstones)
 	for _, child := range req.Companions.Children {
-		child.Columns = slices.DeleteFunc(slices.Clone(child.Columns), func(c warehouse.Column) bool { return !slices.Contains(req.Table.Keys, c.Name) })
+		child.Columns = each.Filter(child.Columns, func(c warehouse.Column) bool { return slices.Contains(req.Table.Keys, c.Name) })
 		add(target, child)
 	}
 	for original, before := range req.Companions.Before {
@@ -59,7 +60,7 @@ func copiesOf(req warehouse.MergeRequest) map[string][]warehouse.Table {
 
 // exposedColumns lists the columns of a companion that lack a tag where the original's have one.
 func (w *Warehouse) exposedColumns(ctx context.Context, original *bq.TableMetadata, companion warehouse.Table) (exposed []string, _ error) {
-	tagged := slices.DeleteFunc(slices.Clone(companion.Columns), func(c warehouse.Column) bool { return original == nil || !isTagged(original, c.Name) })
+	tagged := each.Filter(companion.Columns, func(c warehouse.Column) bool { return original != nil && isTagged(original, c.Name) })
 	if len(tagged) == 0 {
 		return nil, nil
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -30,9 +31,6 @@ func (w *Warehouse) loadSQL(req warehouse.LoadRequest, copies ...warehouse.Stage
 
 func readParts(parts []warehouse.Staged) string {
 	literally := strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]") // paths are globs to DuckDB
-	paths := make([]string, len(parts))
-	for i, part := range parts {
-		paths[i] = dialect{}.Text(literally.Replace(part.Location))
-	}
-	return "read_parquet([" + strings.Join(paths, ", ") + "], hive_partitioning = false)"
+	paths := each.Join(parts, ", ", func(part warehouse.Staged) string { return dialect{}.Text(literally.Replace(part.Location)) })
+	return "read_parquet([" + paths + "], hive_partitioning = false)"
 }

@@ -3,6 +3,7 @@ package duckdb
 import (
 	"slices"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -16,10 +17,7 @@ func (w *Warehouse) Plan(req warehouse.PlanRequest) ([]string, error) {
 	}
 	var load, clean []string
 	if len(req.Parts) > 0 {
-		staged := make([]warehouse.Staged, len(req.Parts))
-		for i, part := range req.Parts {
-			staged[i] = w.staged(work.Commit, part)
-		}
+		staged := each.Map(req.Parts, func(part warehouse.Part) warehouse.Staged { return w.staged(work.Commit, part) })
 		var copies []warehouse.Staged
 		if len(req.InPlace) > 0 {
 			copies = []warehouse.Staged{{Location: w.copyPath(work.Commit, 0)}}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/snowflake/internal/dialect"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -16,11 +17,7 @@ import (
 // support a Transform.
 func (w *Warehouse) LoadErrors(ctx context.Context, table, queryID string) ([]warehouse.RowError, error) {
 	rows, err := w.pool.Query(ctx, fmt.Sprintf("SELECT * FROM TABLE(VALIDATE(%s, JOB_ID => %s))", w.names.Table(table), dialect.Text(queryID)))
-	var found []warehouse.RowError
-	for _, r := range rows {
-		found = append(found, rowError(r))
-	}
-	return found, failed("validate a load of "+table, err)
+	return each.Map(rows, rowError), failed("validate a load of "+table, err)
 }
 
 // A PastLoad is an entry in a table's COPY_HISTORY.

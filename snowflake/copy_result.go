@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/snowflake/internal/session"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -38,13 +39,7 @@ func (r CopyResult) Loaded() (rows int64) {
 
 // Incomplete returns the files that were skipped, or loaded only in part.
 func (r CopyResult) Incomplete() []FileResult {
-	var files []FileResult
-	for _, f := range r.Files {
-		if f.Status != Loaded {
-			files = append(files, f)
-		}
-	}
-	return files
+	return each.Filter(r.Files, func(f FileResult) bool { return f.Status != Loaded })
 }
 
 // A FileResult is what a COPY made of one file.
@@ -138,11 +133,5 @@ func unreported(names []string, files []FileResult) []string {
 			}
 		}
 	}
-	var missing []string
-	for _, name := range names {
-		if !seen[path.Clean(name)] {
-			missing = append(missing, name)
-		}
-	}
-	return missing
+	return each.Filter(names, func(name string) bool { return !seen[path.Clean(name)] })
 }

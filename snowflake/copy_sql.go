@@ -9,6 +9,8 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/lading-go/lading/internal/each"
+	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/snowflake/internal/dialect"
 )
 
@@ -40,7 +42,7 @@ func (w *Warehouse) buildCopy(c Copy, inPipe bool) (copyScript, error) {
 	if err := cmp.Or(c.check(from, w.names.Table(c.Table)), accessErr, formatErr, optionsErr, valuesErr); err != nil {
 		return copyScript{}, err
 	}
-	columns := w.copyColumns(c)
+	columns := each.Map(slices.Concat(c.Columns, sqlgen.ColumnNames(c.Transform)), w.names.Column)
 	vars := templateVars{
 		Target: w.names.Table(c.Table).String(), Path: from.String(), Format: format, BatchID: dialect.Text(c.BatchID),
 		Columns: strings.Join(columns, ", "), Select: strings.Join(values, ", "), Options: options,
@@ -55,16 +57,6 @@ func (w *Warehouse) buildCopy(c Copy, inPipe bool) (copyScript, error) {
 		opening = dialect.Lines(opening, "FROM "+vars.Path, access)
 	}
 	return c.expand(opening, vars)
-}
-
-func (w *Warehouse) copyColumns(c Copy) (columns []string) {
-	for _, name := range c.Columns {
-		columns = append(columns, dialect.Quote(w.names.Stored(name)))
-	}
-	for _, column := range c.Transform {
-		columns = append(columns, dialect.Quote(w.names.Stored(column.Name)))
-	}
-	return columns
 }
 
 func (c Copy) expand(opening string, vars templateVars) (script copyScript, err error) {

@@ -72,7 +72,7 @@ func (t ExternalTable) statements(w *Warehouse) ([]string, error) {
 	}
 	var partition string
 	if t.Partition.Column != "" {
-		partition = "PARTITION BY (" + dialect.Quote(w.names.Stored(t.Partition.Column)) + ")"
+		partition = "PARTITION BY (" + w.names.Column(t.Partition.Column) + ")"
 	}
 	return []string{dialect.Lines(
 		dialect.Create("EXTERNAL TABLE", w.names.Table(t.Name), t.Replace)+" (\n  "+strings.Join(columns, ",\n  ")+"\n)",
@@ -96,7 +96,7 @@ func (t ExternalTable) formatOptions() map[string]string {
 func (t ExternalTable) definitions(w *Warehouse) ([]string, error) {
 	var definitions []string
 	if t.Partition.Column != "" {
-		definitions = append(definitions, fmt.Sprintf("%s DATE AS (%s)", dialect.Quote(w.names.Stored(t.Partition.Column)), t.Partition.expression()))
+		definitions = append(definitions, fmt.Sprintf("%s DATE AS (%s)", w.names.Column(t.Partition.Column), t.Partition.expression()))
 	}
 	for i, c := range t.Columns {
 		native, typeErr := dialect.NativeType(c.Type)
@@ -107,7 +107,7 @@ func (t ExternalTable) definitions(w *Warehouse) ([]string, error) {
 		if !strings.HasSuffix(value, "::"+native) { // a virtual column's type must be exactly its expression's
 			value += "::" + native
 		}
-		definitions = append(definitions, fmt.Sprintf("%s %s AS (%s)", dialect.Quote(w.names.Stored(c.Name)), native, value))
+		definitions = append(definitions, fmt.Sprintf("%s %s AS (%s)", w.names.Column(c.Name), native, value))
 	}
 	return definitions, nil
 }

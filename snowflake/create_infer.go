@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/names"
 	"github.com/lading-go/lading/snowflake/internal/dialect"
 	"github.com/lading-go/lading/snowflake/internal/session"
@@ -44,10 +45,9 @@ func (w *Warehouse) InferColumns(ctx context.Context, files Files, format Format
 		return err
 	})
 	slices.SortFunc(rows, func(a, b session.Row) int { return cmp.Compare(a.Number("order_id"), b.Number("order_id")) })
-	var columns []warehouse.Column
-	for _, r := range rows {
-		columns = append(columns, inferredColumn(r.Text("column_name"), r.Text("type"), format))
-	}
+	columns := each.Map(rows, func(r session.Row) warehouse.Column {
+		return inferredColumn(r.Text("column_name"), r.Text("type"), format)
+	})
 	return columns, failed("infer the columns of "+files.From, err)
 }
 

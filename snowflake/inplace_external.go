@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/snowflake/internal/dialect"
 	"github.com/lading-go/lading/snowflake/internal/inplace"
 	"github.com/lading-go/lading/snowflake/internal/session"
@@ -78,7 +79,7 @@ func (w *Warehouse) ExternalRows(from Increment) warehouse.Source {
 }
 
 func (w *Warehouse) externalRowCounts(ctx context.Context, from Increment, cursor string) ([]session.Row, error) {
-	day := dialect.Quote(w.names.Stored(from.Day))
+	day := w.names.Column(from.Day)
 	since := day + " IS NOT NULL"
 	if cursor != "" {
 		newest, err := time.Parse(time.DateOnly, cursor)
@@ -99,13 +100,10 @@ func (w *Warehouse) externalRowCounts(ctx context.Context, from Increment, curso
 
 // externalOptions read a row of the table as a record of its columns. The bounds prune its partitions.
 func (w *Warehouse) externalOptions(ctx context.Context, from Increment, behind externalFiles) (*inplace.Options, error) {
-	options, table, day := &inplace.Options{}, w.names.Table(from.Table), dialect.Quote(w.names.Stored(from.Day))
+	options, table, day := &inplace.Options{}, w.names.Table(from.Table), w.names.Column(from.Day)
 	record, err := w.recordOf(ctx, table, options)
 	options.Select = func(files []inplace.File) []string {
-		var names []string
-		for _, f := range files {
-			names = append(names, f.Path)
-		}
+		names := each.Map(files, func(f inplace.File) string { return f.Path })
 		first, last := dialect.Dialect{}.Moment(files[0].Day, warehouse.Date), dialect.Dialect{}.Moment(files[len(files)-1].Day, warehouse.Date)
 		return append(behind.verify(names), fmt.Sprintf("SELECT METADATA$FILENAME, METADATA$FILE_ROW_NUMBER, %s\nFROM %s\nWHERE %s >= %s AND %s <= %s AND METADATA$FILENAME IN (%s)",
 			record, table, day, first, day, last, dialect.Texts(names)))

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/snowflake/internal/dialect"
 	"github.com/lading-go/lading/snowflake/internal/inplace"
 	"github.com/lading-go/lading/snowflake/internal/session"
@@ -48,10 +49,7 @@ func (w *Warehouse) externalFiles(ctx context.Context, from Increment) (files ex
 func (e externalFiles) verify(names []string) []string {
 	statements := []string{dialect.Create("TEMPORARY TABLE", e.check, true) + " (is_null BOOLEAN)"}
 	for chunk := range dialect.Chunks(names, func(name string) int { return len(name) }) {
-		paths := make([]string, len(chunk))
-		for i, name := range chunk {
-			paths[i] = e.stage.FromMetadata(name)
-		}
+		paths := each.Map(chunk, e.stage.FromMetadata)
 		statements = append(statements, dialect.Lines(dialect.CopySelect(e.check, []string{"is_null"}, []string{"$1 IS NULL"}, e.stage.Root),
 			"FILES = ("+dialect.Texts(paths)+")", fileFormat(e.format), "ON_ERROR = ABORT_STATEMENT "+dialect.StrictCopy))
 	}

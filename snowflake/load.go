@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/snowflake/internal/dialect"
 	"github.com/lading-go/lading/snowflake/internal/session"
 	"github.com/lading-go/lading/warehouse"
@@ -86,10 +87,7 @@ func (w *Warehouse) copyParts(req warehouse.LoadRequest) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := make([]string, len(req.Parts))
-	for i, part := range req.Parts {
-		files[i] = part.Location
-	}
+	files := each.Map(req.Parts, func(part warehouse.Staged) string { return part.Location })
 	var statements []string
 	for chunk := range dialect.Chunks(files, func(name string) int { return len(name) }) {
 		statement := dialect.Lines(from, "FILES = ("+dialect.Texts(chunk)+")", partsFormat, "ON_ERROR = ABORT_STATEMENT "+dialect.StrictCopy)

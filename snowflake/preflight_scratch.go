@@ -51,7 +51,7 @@ func (s *scratch) tryPut(ctx context.Context, on *session.Session) error {
 func (s *scratch) Rows(ctx context.Context, table string, columns []warehouse.Column) ([][]any, error) {
 	list := make([]string, len(columns))
 	for i, c := range columns {
-		list[i] = dialect.Quote(s.names.Stored(c.Name))
+		list[i] = s.names.Column(c.Name)
 		if _, _, isDecimal := c.Type.Decimal(); isDecimal {
 			list[i] = dialect.Call("TO_VARCHAR", list[i]) // the driver may give a float
 		} else if c.Type == warehouse.JSON {

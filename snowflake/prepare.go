@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lading-go/lading/internal/books"
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/names"
 	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/snowflake/internal/dialect"
@@ -46,9 +47,7 @@ func (w *Warehouse) Prepare(ctx context.Context, req warehouse.PrepareRequest) e
 func (w *Warehouse) DDL(req warehouse.PrepareRequest) ([]string, error) {
 	var schemas []string
 	if req.Bookkeeping {
-		for _, schema := range w.schemas() {
-			schemas = append(schemas, w.createSchema(schema))
-		}
+		schemas = each.Map(w.schemas(), w.createSchema)
 	}
 	create, err := w.createStatements(req)
 	if err != nil {
@@ -198,21 +197,18 @@ func (w *Warehouse) createTarget(req warehouse.PrepareRequest) ([]string, error)
 
 func (w *Warehouse) clusterBy(table warehouse.Table) (string, error) {
 	b := w.names.Data(table.Name)
-	var known, terms []string
-	for _, c := range table.Columns {
-		known = append(known, c.Name)
-	}
+	var terms []string
 	cluster := names.ByTable(w.opts.Layouts, table.Name).Cluster
 	if cluster == nil {
 		cluster = table.Layout.Cluster
 	}
 	for _, name := range cluster {
-		i := names.Find(known, name)
+		i := names.Find(sqlgen.ColumnNames(table.Columns), name)
 		if i < 0 || table.Columns[i].Type == warehouse.JSON {
 			return "", invalid("options", fmt.Errorf("Layout.Cluster names %q, which is not a column of %s or is json", name, table.Name))
 		}
 		// A moment has too many distinct values to cluster on, so its day stands for it.
-		terms = append(terms, b.Period(b.Ident(known[i]), table.Columns[i].Type, warehouse.Grain{}))
+		terms = append(terms, b.Period(b.Ident(table.Columns[i].Name), table.Columns[i].Type, warehouse.Grain{}))
 	}
 	if len(terms) == 0 {
 		return "", nil

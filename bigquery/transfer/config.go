@@ -94,12 +94,7 @@ func (c Config) header() ([]string, error) {
 	if len(c.Header) > 0 {
 		return slices.Clone(c.Header), nil
 	}
-	var header []string
-	for _, want := range binding.New(c.Table).Wants {
-		if len(want.Lookups) > 0 && !slices.Contains(header, want.Lookups[0].Field) {
-			header = append(header, want.Lookups[0].Field)
-		}
-	}
+	header := binding.New(c.Table).WantedFields()
 	if len(header) == 0 || slices.ContainsFunc(c.Table.Columns, func(c warehouse.Column) bool { return c.Position > 0 }) {
 		return nil, errors.New("the spec does not show the files' fields; set Header")
 	}

@@ -211,3 +211,13 @@ func (b *Binder) Known() (known []names.Key) {
 	}
 	return known
 }
+
+// WantedFields lists the field that each column would rather read, once each and in the columns' order.
+func (b *Binder) WantedFields() (fields []string) {
+	for _, w := range b.Wants {
+		if len(w.Lookups) > 0 && !slices.Contains(fields, w.Lookups[0].Field) {
+			fields = append(fields, w.Lookups[0].Field)
+		}
+	}
+	return fields
+}

@@ -3,17 +3,15 @@ package books
 import (
 	"context"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/warehouse"
 )
 
 // Files implements warehouse.Repairer.
-func (r Reader) Files(ctx context.Context, req warehouse.HistoryRequest) (entries []warehouse.LedgerEntry, _ error) {
+func (r Reader) Files(ctx context.Context, req warehouse.HistoryRequest) ([]warehouse.LedgerEntry, error) {
 	rows, _, err := r.read(ctx, func(stored sqlgen.Stored) string { return r.SQL.Files(req, stored) })
-	for _, row := range rows {
-		entries = append(entries, entry(row))
-	}
-	return entries, err
+	return each.Map(rows, entry), err
 }
 
 // DropErased implements warehouse.Repairer. It counts what remains, so that it may be repeated.

@@ -3,6 +3,7 @@ package sqlgen
 import (
 	"time"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -39,9 +40,5 @@ func (b Builder) AwaitCommit() string {
 
 // BookTables lists the bookkeeping that a target's commits read and write.
 func (b Builder) BookTables() []string {
-	tables := []string{b.HeadTable()}
-	for _, shared := range SharedTables() {
-		tables = append(tables, shared.Name)
-	}
-	return tables
+	return append([]string{b.HeadTable()}, each.Map(SharedTables(), func(t SharedTable) string { return t.Name })...)
 }

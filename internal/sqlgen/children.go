@@ -35,7 +35,7 @@ func (m merge) listGivers() (columns []string) {
 func (m merge) element(n int) side {
 	own, landing := m.table.Children[n].Columns, m.req.LandingColumns()[m.req.ChildColumns(n):]
 	return func(column string) string {
-		i := slices.Index(columnNames(own), column)
+		i := slices.Index(ColumnNames(own), column)
 		if i < 0 {
 			return m.expand("e.{_lading_line}")
 		}
@@ -111,7 +111,7 @@ func (m merge) removeChildren(n int, keys string) string {
 }
 
 func (m merge) insertChildren(n int) string {
-	own := append([]string{warehouse.ChildPosition}, columnNames(m.table.Children[n].Columns)...)
+	own := append([]string{warehouse.ChildPosition}, ColumnNames(m.table.Children[n].Columns)...)
 	return m.expand("INSERT INTO %s (%s)\nSELECT %s, %s\nFROM %s AS e\nJOIN %s AS s ON %s = e.{_lading_order}\nWHERE %s",
 		m.Sibling(m.beside.Children[n].Name), m.Idents("", slices.Concat(m.table.Keys, own)...), list(m.ready, m.table.Keys), list(m.element(n), own),
 		m.landing, m.swapping(n, m.req.FillChildren), m.ready(listOrder(n)), m.isElement(n))

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/names"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -135,12 +136,8 @@ func Stale(id string, before time.Time) bool {
 }
 
 // Idents quotes names, puts a prefix before each and joins them with commas.
-func (b Builder) Idents(prefix string, list ...string) string {
-	quoted := make([]string, len(list))
-	for i, name := range list {
-		quoted[i] = prefix + b.Ident(name)
-	}
-	return strings.Join(quoted, ", ")
+func (b Builder) Idents(prefix string, columns ...string) string {
+	return list(func(column string) string { return prefix + b.Ident(column) }, columns)
 }
 
 // expand fills a statement's template: {name} is a quoted column, and each %s an argument. The
@@ -164,12 +161,9 @@ func (b Builder) expand(template string, args ...string) string {
 	}
 }
 
-func columnNames(columns []warehouse.Column) []string {
-	list := make([]string, len(columns))
-	for i, c := range columns {
-		list[i] = c.Name
-	}
-	return list
+// ColumnNames returns the name of each column.
+func ColumnNames(columns []warehouse.Column) []string {
+	return each.Map(columns, func(c warehouse.Column) string { return c.Name })
 }
 
 // Script joins statements, ending each with a semicolon unless it is only a comment.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/keydigest"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -25,10 +26,7 @@ func (b Builder) digest(text string) string {
 
 // digestOf is the digest of a row's columns, which is NULL if one of them is.
 func (b Builder) digestOf(columns []warehouse.Column, value side) string {
-	digests := make([]string, len(columns))
-	for i, c := range columns {
-		digests[i] = b.digest(b.keyText(value(c.Name), c.Type))
-	}
+	digests := each.Map(columns, func(c warehouse.Column) string { return b.digest(b.keyText(value(c.Name), c.Type)) })
 	if len(digests) == 1 {
 		return digests[0]
 	}

@@ -51,7 +51,7 @@ func (b Builder) HistoryView(view warehouse.HistoryView) string {
 FROM %s AS c
 WHERE NOT c.{_deleted}
 QUALIFY c.{_lading_place} = MAX(c.{_lading_place}) OVER (%s) AND (c.{_lading_next} IS NOT NULL OR c.{_lading_place} = c.{_lading_entries})`,
-		b.Idents("c.", columnNames(table.Columns)...), clock, span, nest(spans), span)
+		b.Idents("c.", ColumnNames(table.Columns)...), clock, span, nest(spans), span)
 }
 
 // HistorySQL returns the query of a table's rows at a moment.
@@ -80,5 +80,5 @@ func (b Builder) HistorySQL(table warehouse.Table, at warehouse.Moment) (string,
 		where = append(where, b.expand("(%s <= %s OR %s IS NULL)", name, bound, name))
 	}
 	return b.expand("SELECT %s\nFROM %s AS c\nWHERE %s\nQUALIFY ROW_NUMBER() OVER (%s) = 1 AND NOT c.{_deleted}",
-		b.Idents("c.", columnNames(table.Columns)...), b.Sibling(table.LogName()), All(where), b.inOrder(table, "DESC NULLS LAST")), nil
+		b.Idents("c.", ColumnNames(table.Columns)...), b.Sibling(table.LogName()), All(where), b.inOrder(table, "DESC NULLS LAST")), nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -64,11 +65,9 @@ func (m merge) wronglyNull(column string) string {
 
 // unsettled selects each key that has several different winners. Origin columns do not make rows differ.
 func (m merge) unsettled(data string) string {
-	isKey := map[string]bool{}
 	var sample []string
 	text, _ := m.Type(warehouse.String) // every dialect knows it
 	for _, key := range m.table.Keys {
-		isKey[key] = true
 		if m.table.Column(key).Type != warehouse.Bytes {
 			sample = append(sample, m.expand("CAST(%s AS %s)", m.landed[key], text))
 		}
@@ -76,12 +75,9 @@ func (m merge) unsettled(data string) string {
 	if len(sample) == 0 {
 		sample = []string{m.Text("")}
 	}
-	var compared []string
-	for _, c := range m.table.Columns {
-		if isKey[c.Name] || !c.Fill.IsOrigin() {
-			compared = append(compared, c.Name)
-		}
-	}
+	compared := each.Filter(ColumnNames(m.table.Columns), func(name string) bool {
+		return slices.Contains(m.table.Keys, name) || !m.table.Column(name).Fill.IsOrigin()
+	})
 	keys := m.landedList(m.table.Keys)
 	return m.expand(`  SELECT %s AS {sample}
   FROM (

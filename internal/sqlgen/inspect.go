@@ -45,7 +45,7 @@ func (m merge) tested(column string) (conditions []string) {
 		conditions = append(conditions, "NOT "+marker)
 	}
 	if m.table.Partial && slices.Contains(m.req.Absent, column) {
-		place := slices.Index(columnNames(m.table.Columns), column) + 1
+		place := slices.Index(ColumnNames(m.table.Columns), column) + 1
 		conditions = append(conditions, m.expand("COALESCE(SUBSTR(l.{_lading_absent}, %s, 1), '0') = '0'", strconv.Itoa(place)))
 	}
 	return conditions

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -72,13 +73,7 @@ func (m merge) incoming(column string) string {
 	return m.Parse(m.landed[column], m.table.Column(column).Type)
 }
 
-func list(value side, columns []string) string {
-	values := make([]string, len(columns))
-	for i, column := range columns {
-		values[i] = value(column)
-	}
-	return strings.Join(values, ", ")
-}
+func list(value side, columns []string) string { return each.Join(columns, ", ", value) }
 
 func (m merge) landedList(columns []string) string {
 	return list(func(column string) string { return m.landed[column] }, columns)
@@ -130,21 +125,15 @@ func (m merge) winnerFirst() string {
 	return strings.Join(append(m.newestFirst(), m.expand("l.{_lading_order}")+direction), ", ")
 }
 
-func (m merge) newestFirst() (terms []string) {
-	for _, name := range m.table.Version {
-		terms = append(terms, m.landed[name]+" DESC NULLS LAST")
-	}
-	return terms
+func (m merge) newestFirst() []string {
+	return each.Map(m.table.Version, func(name string) string { return m.landed[name] + " DESC NULLS LAST" })
 }
 
 func (m merge) firstWins() bool { return m.rule.Merges && !m.rule.Updates || len(m.table.Version) > 0 }
 
 // twins returns the conditions that pair a row with its stored twin.
-func (m merge) twins(stored, incoming side) (conditions []string) {
-	for _, key := range m.table.Keys {
-		conditions = append(conditions, stored(key)+" = "+incoming(key))
-	}
-	return conditions
+func (m merge) twins(stored, incoming side) []string {
+	return each.Map(m.table.Keys, func(key string) string { return stored(key) + " = " + incoming(key) })
 }
 
 // reach returns the span of the grain outside which the commit reads and writes no row, or zeros.
@@ -212,11 +201,8 @@ func (m merge) newer(incoming, stored side) []string {
 }
 
 // sameVersion returns the conditions that two versions are equal.
-func (m merge) sameVersion(a, b side) (conditions []string) {
-	for _, name := range m.table.Version {
-		conditions = append(conditions, a(name)+" IS NOT DISTINCT FROM "+b(name))
-	}
-	return conditions
+func (m merge) sameVersion(a, b side) []string {
+	return each.Map(m.table.Version, func(name string) string { return a(name) + " IS NOT DISTINCT FROM " + b(name) })
 }
 
 // not negates a condition that may be NULL.

@@ -16,7 +16,7 @@ func (m merge) hasLog() bool { return m.beside.Log.Name != "" }
 
 // logged lists the row's columns in a log.
 func logged(log warehouse.Table) []string {
-	return slices.DeleteFunc(columnNames(log.Columns), func(name string) bool {
+	return slices.DeleteFunc(ColumnNames(log.Columns), func(name string) bool {
 		return slices.Contains([]string{warehouse.LogCommit, warehouse.LogKnownAt, warehouse.LogDeleted, warehouse.LogUndoneAt}, name)
 	})
 }
@@ -84,7 +84,7 @@ func (m merge) logChanges() string {
 
 // logRows appends every row. It serves where no key repeats, and none is stored or deleted.
 func (m merge) logRows() string {
-	return m.intoLog(m.stamp(), columnNames(m.table.Columns), m.incoming, "FALSE", m.data())
+	return m.intoLog(m.stamp(), ColumnNames(m.table.Columns), m.incoming, "FALSE", m.data())
 }
 
 func (m merge) logVanished() string {

@@ -3,6 +3,8 @@ package sqlgen
 import (
 	"slices"
 	"strings"
+
+	"github.com/lading-go/lading/internal/each"
 )
 
 // rows selects the data rows under the target's names and types, and any more columns; with unique,
@@ -22,19 +24,15 @@ func (m merge) rows(unique bool, more ...string) string {
 func (m merge) winners() string { return m.rows(true, slices.Concat(m.softFlags(), m.listGivers())...) }
 
 func (m merge) selectAll(value side, more []string) string {
-	return "SELECT\n  " + strings.Join(append(m.named(value, columnNames(m.table.Columns)), more...), ",\n  ")
+	return "SELECT\n  " + strings.Join(append(m.named(value, ColumnNames(m.table.Columns)), more...), ",\n  ")
 }
 
 func (m merge) named(value side, columns []string) []string {
-	list := make([]string, len(columns))
-	for i, column := range columns {
-		list[i] = value(column) + " AS " + m.Ident(column)
-	}
-	return list
+	return each.Map(columns, func(column string) string { return value(column) + " AS " + m.Ident(column) })
 }
 
 func (m merge) insert(unique bool) string {
-	return m.expand("INSERT INTO %s (%s)\n%s", m.Target, m.Idents("", columnNames(m.table.Columns)...), m.rows(unique))
+	return m.expand("INSERT INTO %s (%s)\n%s", m.Target, m.Idents("", ColumnNames(m.table.Columns)...), m.rows(unique))
 }
 
 // effects are the conditions, on a winner s and its twin t, under which a row is written. They are
@@ -80,7 +78,7 @@ func (m merge) mergeInto() string {
 
 // newRow lists the columns of a winner that is inserted, and their values.
 func (m merge) newRow() (columns, values string) {
-	names := columnNames(m.table.Columns)
+	names := ColumnNames(m.table.Columns)
 	if values = list(m.ready, names); m.marksDeleted() {
 		names, values = append(names, m.table.SoftDelete), values+m.expand(", CASE WHEN %s THEN %s END", m.gone(), m.now())
 	}
@@ -145,10 +143,9 @@ func (m merge) fills(incoming, stored side) []string {
 	if len(m.table.Version) == 0 || len(m.req.Backfill) == 0 {
 		return nil
 	}
-	lacks := make([]string, len(m.req.Backfill))
-	for i, column := range m.req.Backfill {
-		lacks[i] = m.expand("(%s IS NULL AND %s IS NOT NULL)", stored(column), incoming(column))
-	}
+	lacks := each.Map(m.req.Backfill, func(column string) string {
+		return m.expand("(%s IS NULL AND %s IS NOT NULL)", stored(column), incoming(column))
+	})
 	return append(m.sameVersion(incoming, stored), "NOT "+m.deletes(incoming), anyOf(lacks))
 }
 

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/lading-go/lading/internal/each"
 )
 
 // A record that lacks fields is a patch. A column's giver is the latest of a key's rows that has it.
@@ -14,7 +16,7 @@ func (m merge) folds() bool { return m.table.Partial && len(m.req.Absent)+len(m.
 
 // place numbers the spec's columns from 1, and after them those that only the log has.
 func (m merge) place(column string) int {
-	return slices.Index(columnNames(slices.Concat(m.table.Columns, m.beside.Log.Columns)), column) + 1
+	return slices.Index(ColumnNames(slices.Concat(m.table.Columns, m.beside.Log.Columns)), column) + 1
 }
 
 // carried is a stored twin's value, once it stands beside the landed row.
@@ -142,16 +144,15 @@ func (m merge) patched(more []string) string {
 
 // lacking selects the winners for which a condition on one of some columns holds, with that column's place.
 func (m merge) lacking(columns []string, fault func(column string) string) string {
-	cases := make([]string, len(columns))
-	for i, column := range columns {
-		cases[i] = m.expand("WHEN %s THEN %s", fault(column), strconv.Itoa(m.place(column)))
-	}
+	cases := each.Join(columns, "\n  ", func(column string) string {
+		return m.expand("WHEN %s THEN %s", fault(column), strconv.Itoa(m.place(column)))
+	})
 	applies := m.applies()
 	if marker := m.marker(m.incoming); marker != "" {
 		applies += " AND NOT " + marker
 	}
 	winners := m.expand("SELECT l.{_lading_order} AS {at}, 1 AS {n}, %s AS {applies}, CASE\n  %s\nEND AS {other}\n%s\nWHERE l.{_lading_rank} = 1",
-		applies, strings.Join(cases, "\n  "), m.givers(false))
+		applies, cases, m.givers(false))
 	return m.expand("SELECT * FROM %s AS e WHERE e.{applies} AND e.{other} IS NOT NULL", nest(winners))
 }
 
@@ -164,7 +165,7 @@ func (m merge) erasures() string {
 
 // incomplete selects the patches that find no value for a required column, or is empty if none can.
 func (m merge) incomplete() string {
-	required := slices.DeleteFunc(slices.Clone(m.req.Absent), func(column string) bool { return !m.table.Column(column).Required })
+	required := each.Filter(m.req.Absent, func(column string) bool { return m.table.Column(column).Required })
 	if len(required) == 0 {
 		return ""
 	}

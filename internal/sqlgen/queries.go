@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -61,14 +62,14 @@ func (b Builder) union(parts []part) string {
 	var all []warehouse.Column
 	for _, p := range parts {
 		for _, c := range columns(p.columns) {
-			if !slices.Contains(columnNames(all), c.Name) {
+			if !slices.Contains(ColumnNames(all), c.Name) {
 				all = append(all, c)
 			}
 		}
 	}
 	queries := make([]string, len(parts))
 	for i, p := range parts {
-		own, cells := columnNames(columns(p.columns)), []string{b.Text(p.kind)}
+		own, cells := ColumnNames(columns(p.columns)), []string{b.Text(p.kind)}
 		for _, c := range all {
 			switch {
 			case slices.Contains(own, c.Name):
@@ -165,19 +166,10 @@ func (b Builder) ledger(req warehouse.StateRequest, stored Stored) (with string,
 	return b.expand(",\nf AS (SELECT *, (%s) AS {asked} FROM (%s) AS e CROSS JOIN r WHERE {commit_number} > r.n)", asked, b.from(filesTable(), stored)), parts
 }
 
-func (b Builder) texts(list []string) string {
-	literals := make([]string, len(list))
-	for i, text := range list {
-		literals[i] = b.Text(text)
-	}
-	return strings.Join(literals, ", ")
-}
+func (b Builder) texts(values []string) string { return list(b.Text, values) }
 
-func countNames() (names []string) {
-	for _, c := range CountColumns(&warehouse.Counts{}) {
-		names = append(names, c.Name)
-	}
-	return names
+func countNames() []string {
+	return each.Map(CountColumns(&warehouse.Counts{}), func(c CountColumn) string { return c.Name })
 }
 
 // Bookmarks returns each stream and its cursor.

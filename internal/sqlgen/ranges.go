@@ -1,9 +1,9 @@
 package sqlgen
 
 import (
-	"strings"
 	"time"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -27,9 +27,6 @@ func Ranges(days []time.Time, unit warehouse.Unit, bridged int) (ranges []Range)
 
 // AnyOf returns the condition that the grain lies in one of the ranges.
 func (b Builder) AnyOf(prefix string, table warehouse.Table, ranges []Range) string {
-	each := make([]string, len(ranges))
-	for i, r := range ranges {
-		each[i] = "(" + All(b.bounds(prefix, table, r.From, r.To)) + ")"
-	}
-	return "(\n    " + strings.Join(each, "\n    OR ") + "\n  )"
+	within := func(r Range) string { return "(" + All(b.bounds(prefix, table, r.From, r.To)) + ")" }
+	return "(\n    " + each.Join(ranges, "\n    OR ", within) + "\n  )"
 }

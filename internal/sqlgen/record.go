@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -50,7 +51,7 @@ func (tx *Transaction) record(r rejects) (commitRow int) {
 
 // Into returns the INTO clause that names all of a shared table's columns.
 func (b Builder) Into(table SharedTable) string {
-	return "INTO " + b.Work(table.Name) + " (" + b.Idents("", columnNames(table.Columns)...) + ")"
+	return "INTO " + b.Work(table.Name) + " (" + b.Idents("", ColumnNames(table.Columns)...) + ")"
 }
 
 func (b Builder) commitRow(req warehouse.MergeRequest, sums map[string]Sum, v Values) string {
@@ -72,9 +73,5 @@ func (b Builder) commitRow(req warehouse.MergeRequest, sums map[string]Sum, v Va
 // selectRow lists values in the order of a shared table's columns, after the three that all have.
 func (b Builder) selectRow(req warehouse.MergeRequest, table SharedTable, values map[string]string) string {
 	values["table_name"], values["stream_name"], values["commit_number"] = b.Text(b.Key), b.Text(req.Stream), strconv.FormatInt(req.Head+1, 10)
-	list := make([]string, len(table.Columns))
-	for i, c := range table.Columns {
-		list[i] = cmp.Or(values[c.Name], b.Null(c.Type))
-	}
-	return "SELECT " + strings.Join(list, ", ")
+	return "SELECT " + each.Join(table.Columns, ", ", func(c warehouse.Column) string { return cmp.Or(values[c.Name], b.Null(c.Type)) })
 }

@@ -153,14 +153,14 @@ FROM (%s) AS e CROSS JOIN r`, b.from(rejectsTable(), stored))
 	if req.Open {
 		where = append(where, b.expand("{closer} IS NULL"))
 	}
-	list := b.Idents("", append(columnNames(rejectsTable().Columns[1:]), "closer")...)
+	list := b.Idents("", append(ColumnNames(rejectsTable().Columns[1:]), "closer")...)
 	return b.sinceStartOver(stored) + "\n" + b.history(req, from, list, b.expand(", {file_id}, {line_number}"), append(where, b.ofFile(req)...)...)
 }
 
 // Files returns rows of the ledger.
 func (b Builder) Files(req warehouse.HistoryRequest, stored Stored) string {
 	b = b.shared()
-	return b.history(req, b.from(filesTable(), stored), b.Idents("", columnNames(filesTable().Columns[1:])...), b.expand(", {file_id}"), b.ofFile(req)...)
+	return b.history(req, b.from(filesTable(), stored), b.Idents("", ColumnNames(filesTable().Columns[1:])...), b.expand(", {file_id}"), b.ofFile(req)...)
 }
 
 func (b Builder) ofFile(req warehouse.HistoryRequest) []string {

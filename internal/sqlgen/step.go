@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -132,12 +133,9 @@ func (s Sum) Value(tallies Row) int64 {
 
 // SQL returns the sum as an expression.
 func (s Sum) SQL(v Values) string {
-	var terms []string
-	if s.Constant != 0 || len(s.Plus) == 0 {
-		terms = append(terms, fmt.Sprint(s.Constant))
-	}
-	for _, t := range s.Plus {
-		terms = append(terms, v(t))
+	terms := each.Map(s.Plus, v)
+	if s.Constant != 0 || len(terms) == 0 {
+		terms = slices.Insert(terms, 0, fmt.Sprint(s.Constant))
 	}
 	expr := strings.Join(terms, " + ")
 	for _, t := range s.Minus {

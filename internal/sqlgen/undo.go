@@ -125,7 +125,7 @@ func (u undo) earlierRows() string {
 		}
 		return u.companion(column)
 	}
-	columns := columnNames(u.Logged.Before[u.table.Name].Columns)
+	columns := ColumnNames(u.Logged.Before[u.table.Name].Columns)
 	return nest(u.expand("SELECT %s, c.{_commit}\n%s", joined(u.named(u.imaged(u.table.Name, value), columns)), u.withImages("LEFT JOIN", u.table.Name)))
 }
 
@@ -150,7 +150,7 @@ func (u undo) countUndone(t Tally, table string) count {
 
 // restoreTarget leaves alone, in a row that stays, the columns that no load has written.
 func (u undo) restoreTarget() string {
-	columns, update := columnNames(u.Logged.Before[u.table.Name].Columns), ""
+	columns, update := ColumnNames(u.Logged.Before[u.table.Name].Columns), ""
 	written := slices.DeleteFunc(slices.Clone(columns), func(name string) bool {
 		return slices.Contains(u.table.Keys, name) || u.table.Column(name).Name == ""
 	})
@@ -167,7 +167,7 @@ func (u undo) removeBeside(name, keys string) string {
 }
 
 func (u undo) restoreBeside(name string) string {
-	columns := columnNames(u.Logged.Before[name].Columns)
+	columns := ColumnNames(u.Logged.Before[name].Columns)
 	return u.expand("INSERT INTO %s (%s)\nSELECT %s\n%s", u.Sibling(name), u.Idents("", columns...), list(u.imaged(name, u.companion), columns), u.withImages("JOIN", name))
 }
 

@@ -10,12 +10,26 @@ import (
 	"maps"
 	"strconv"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/warehouse"
 )
 
 // Text reads and closes rows, with NULL as the empty string. It takes the results of QueryContext.
-func Text(rows *sql.Rows, err error) (columns []string, table [][]string, _ error) {
+func Text(rows *sql.Rows, err error) (columns []string, _ [][]string, _ error) {
+	columns, table, err := scan[sql.NullString](rows, err)
+	return columns, each.Map(table, func(cells []sql.NullString) []string {
+		return each.Map(cells, func(cell sql.NullString) string { return cell.String })
+	}), err
+}
+
+// Values is Text with the cells as the driver gives them.
+func Values(rows *sql.Rows, err error) ([][]any, error) {
+	_, table, err := scan[any](rows, err)
+	return table, err
+}
+
+func scan[Cell any](rows *sql.Rows, err error) (columns []string, table [][]Cell, _ error) {
 	if err != nil {
 		return nil, nil, err
 	}
@@ -23,19 +37,15 @@ func Text(rows *sql.Rows, err error) (columns []string, table [][]string, _ erro
 	if columns, err = rows.Columns(); err != nil {
 		return nil, nil, err
 	}
-	cells, into := make([]sql.NullString, len(columns)), make([]any, len(columns))
-	for i := range cells {
-		into[i] = &cells[i]
-	}
 	for rows.Next() {
+		cells, into := make([]Cell, len(columns)), make([]any, len(columns))
+		for i := range cells {
+			into[i] = &cells[i]
+		}
 		if err := rows.Scan(into...); err != nil {
 			return nil, nil, err
 		}
-		row := make([]string, len(cells))
-		for i, cell := range cells {
-			row[i] = cell.String
-		}
-		table = append(table, row)
+		table = append(table, cells)
 	}
 	return columns, table, rows.Err()
 }
@@ -49,11 +59,7 @@ func Discard(conn *sql.Conn) {
 // Rows is Text by column name.
 func Rows(rows *sql.Rows, err error) ([]sqlgen.Row, error) {
 	columns, table, err := Text(rows, err)
-	named := make([]sqlgen.Row, len(table))
-	for i, cells := range table {
-		named[i] = sqlgen.NewRow(columns, cells)
-	}
-	return named, err
+	return each.Map(table, func(cells []string) sqlgen.Row { return sqlgen.NewRow(columns, cells) }), err
 }
 
 // A Session runs statements inside an open transaction.

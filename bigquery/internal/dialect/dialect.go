@@ -37,15 +37,6 @@ func Text(s string) string { return quote('\'', s) }
 // Described returns the options of a table or column with a description.
 func Described(text string) string { return "OPTIONS (description = " + Text(text) + ")" }
 
-// Join quotes each item of a list, with [Ident] or [Text].
-func Join(quote func(string) string, list []string, separator string) string {
-	quoted := make([]string, len(list))
-	for i, s := range list {
-		quoted[i] = quote(s)
-	}
-	return strings.Join(quoted, separator)
-}
-
 // quote escapes with backslashes: a doubled quote is no escape here, and a raw line break is an error.
 func quote(mark rune, s string) string {
 	var out strings.Builder

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lading-go/lading/bigquery/internal/dialect"
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -34,15 +35,12 @@ var punctuation = regexp.MustCompile(`[^\pL\pN]`)
 // withoutHeaders passes over the headers of files that were loaded unseen, and by position. A row that
 // is mostly of the header's names, but is not the header, shows a file whose columns have moved.
 func (t *scratchTable) withoutHeaders(filled string) string {
-	names := make([]string, len(t.header))
-	for i, name := range t.header {
-		names[i] = punctuation.ReplaceAllString(strings.ToLower(name), "")
-	}
+	names := each.Map(t.header, func(name string) string { return punctuation.ReplaceAllString(strings.ToLower(name), "") })
 	var inPlace, anywhere []string
 	for i, name := range names {
 		value := replace("LOWER("+t.column(i)+")", punctuation.String(), "")
 		inPlace = append(inPlace, "COALESCE("+value+", '') = "+dialect.Text(name))
-		anywhere = append(anywhere, "IF("+value+" IN ("+dialect.Join(dialect.Text, names, ", ")+"), 1, 0)")
+		anywhere = append(anywhere, "IF("+value+" IN ("+each.Join(names, ", ", dialect.Text)+"), 1, 0)")
 	}
 	fault := dialect.Text(refusalPrefix + "a file: its header is not " + strings.Join(t.header, ",") + "; set the transfer's Header")
 	return fmt.Sprintf("CASE WHEN %s THEN FALSE\n    WHEN %s > %d THEN ERROR(%s)\n    ELSE %s END", sqlgen.All(inPlace), strings.Join(anywhere, " + "), len(names)/2, fault, filled)
@@ -57,5 +55,5 @@ func (t *scratchTable) orNull(value string, as warehouse.Type) string {
 	if t.format.Kind != CSV || len(nulls) == 0 {
 		return value
 	}
-	return when(value+" NOT IN ("+dialect.Join(dialect.Text, nulls, ", ")+")", value)
+	return when(value+" NOT IN ("+each.Join(nulls, ", ", dialect.Text)+")", value)
 }

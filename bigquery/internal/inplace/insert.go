@@ -11,6 +11,7 @@ import (
 	"github.com/lading-go/lading/bigquery/internal/dialect"
 	"github.com/lading-go/lading/internal/binding"
 	"github.com/lading-go/lading/internal/blame"
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -50,7 +51,7 @@ func (t *scratchTable) insert() (string, error) {
 	if t.byFile() {
 		last += "\nLEFT JOIN " + t.fileOrders() + " AS f ON f.uri = origin"
 	}
-	insert := fmt.Sprintf("INSERT INTO %s (%s)\n%s\nSELECT\n  %s\nFROM %s", t.landing, dialect.Join(dialect.Ident, into, ", "), with, strings.Join(values, ",\n  "), last)
+	insert := fmt.Sprintf("INSERT INTO %s (%s)\n%s\nSELECT\n  %s\nFROM %s", t.landing, each.Join(into, ", ", dialect.Ident), with, strings.Join(values, ",\n  "), last)
 	if len(insert) > maxStatementBytes {
 		return "", fmt.Errorf("%w: checking %d columns takes more SQL than BigQuery's 1 MB; declare fewer, or use a typed load", warehouse.ErrInvalidSpec, len(t.Table.Columns))
 	}

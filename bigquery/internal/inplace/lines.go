@@ -45,7 +45,7 @@ func (t *scratchTable) bindMembers(rows []sqlgen.Row) error {
 		}
 	}
 	if len(names) == 0 { // which a typed load does not take for another table's file
-		names = wantedFields(t.Table)
+		names = binding.New(t.Table).WantedFields()
 	}
 	return t.bind(binding.ByRecord, names)
 }

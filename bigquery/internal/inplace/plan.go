@@ -2,7 +2,6 @@ package inplace
 
 import (
 	"context"
-	"slices"
 
 	"github.com/lading-go/lading/internal/binding"
 
@@ -21,7 +20,7 @@ func (c Commit) Plan(ctx context.Context, batches []warehouse.Batch) (statements
 			statements = append(statements, t.load())
 		}
 		if t.format.Kind == JSONLines {
-			statements, err = append(statements, t.membersQuery()), t.bind(binding.ByRecord, wantedFields(c.Table))
+			statements, err = append(statements, t.membersQuery()), t.bind(binding.ByRecord, binding.New(c.Table).WantedFields())
 		}
 		if err == nil && t.columns != nil {
 			insert, err = t.insert()
@@ -35,13 +34,4 @@ func (c Commit) Plan(ctx context.Context, batches []warehouse.Batch) (statements
 	}
 	survey, err := c.Books.SQL.Survey(c.Work)
 	return append(statements, survey), err
-}
-
-func wantedFields(table warehouse.Table) (names []string) {
-	for _, want := range binding.New(table).Wants {
-		if len(want.Lookups) > 0 && !slices.Contains(names, want.Lookups[0].Field) {
-			names = append(names, want.Lookups[0].Field)
-		}
-	}
-	return names
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lading-go/lading/bigquery/internal/dialect"
 	"github.com/lading-go/lading/internal/binding"
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -62,11 +63,7 @@ func (f Format) columnList(header []string) string {
 	if !f.Kind.isText() {
 		return ""
 	}
-	var list []string
-	for _, column := range textColumns(header) {
-		list = append(list, column.Name+" STRING")
-	}
-	return " (" + strings.Join(list, ", ") + ")"
+	return " (" + each.Join(textColumns(header), ", ", func(c *bq.FieldSchema) string { return c.Name + " STRING" }) + ")"
 }
 
 // adopt takes the columns that BigQuery reports. Those of a file that is not text are its fields.
@@ -74,11 +71,7 @@ func (t *scratchTable) adopt(columns bq.Schema) error {
 	if t.columns = columns; t.format.Kind.isText() {
 		return nil
 	}
-	names := make([]string, len(columns))
-	for i, column := range columns {
-		names[i] = column.Name
-	}
-	return t.bind(binding.ByHeader, names)
+	return t.bind(binding.ByHeader, each.Map(columns, func(c *bq.FieldSchema) string { return c.Name }))
 }
 
 func (t *scratchTable) bind(naming binding.Naming, names []string) (err error) {
@@ -118,7 +111,7 @@ func (t *scratchTable) load() string {
 	if t.gzipped {
 		options = append(options, "compression = 'GZIP'")
 	}
-	options = append(options, "uris = [\n    "+dialect.Join(dialect.Text, t.uris, uriSeparator)+"\n  ]")
+	options = append(options, "uris = [\n    "+each.Join(t.uris, uriSeparator, dialect.Text)+"\n  ]")
 	table := t.name + t.format.columnList(t.header)
 	if t.byFile() {
 		return fmt.Sprintf("CREATE OR REPLACE EXTERNAL TABLE %s\nOPTIONS (\n  %s,\n  %s\n)", table, dialect.Expiry, strings.Join(options, ",\n  "))

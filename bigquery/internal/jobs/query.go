@@ -9,6 +9,7 @@ import (
 	bq "cloud.google.com/go/bigquery"
 	"google.golang.org/api/iterator"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/sqlgen"
 )
 
@@ -122,10 +123,6 @@ func values(rows *bq.RowIterator) (table [][]any, _ error) {
 		case err != nil:
 			return nil, err
 		}
-		row := make([]any, len(cells))
-		for i, cell := range cells {
-			row[i] = cell
-		}
-		table = append(table, row)
+		table = append(table, each.Map(cells, func(cell bq.Value) any { return cell }))
 	}
 }

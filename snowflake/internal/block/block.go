@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/snowflake/internal/dialect"
 	"github.com/lading-go/lading/warehouse"
@@ -33,14 +34,6 @@ func variable(t sqlgen.Tally) string { return "lading_" + string(t) }
 
 func bound(t sqlgen.Tally) string { return ":" + variable(t) }
 
-func list(tallies []sqlgen.Tally, spell func(sqlgen.Tally) string, separator string) string {
-	spelt := make([]string, len(tallies))
-	for i, t := range tallies {
-		spelt[i] = spell(t)
-	}
-	return strings.Join(spelt, separator)
-}
-
 // New renders a transaction whose queries name their columns in upper case. An error that nothing
 // catches stops the block, and the caller then rolls back.
 func New(tx sqlgen.Transaction) *Block {
@@ -51,7 +44,7 @@ func New(tx sqlgen.Transaction) *Block {
 	}
 	b.add("begin", "BEGIN\nBEGIN TRANSACTION;")
 	b.addSteps(0)
-	b.add("", "RETURN "+list(b.tallies, variable, " || ',' || ")+";\nEND;")
+	b.add("", "RETURN "+each.Join(b.tallies, " || ',' || ", variable)+";\nEND;")
 	return b
 }
 
@@ -86,7 +79,7 @@ func statement(step sqlgen.Step) string {
 	text := step.Statement(bound) + ";"
 	if step.Kind == sqlgen.Query {
 		orZero := func(t sqlgen.Tally) string { return "COALESCE(" + dialect.Dialect{}.Ident(string(t)) + ", 0)" }
-		text = fmt.Sprintf("SELECT %s INTO %s\nFROM (\n%s\n);", list(step.Sets, orZero, ", "), list(step.Sets, bound, ", "), step.SQL)
+		text = fmt.Sprintf("SELECT %s INTO %s\nFROM (\n%s\n);", each.Join(step.Sets, ", ", orZero), each.Join(step.Sets, ", ", bound), step.SQL)
 	} else {
 		for _, t := range step.Sets {
 			text += "\n" + variable(t) + " := SQLROWCOUNT;"

@@ -37,6 +37,9 @@ func (n Names) Stored(name string) string {
 	return Dialect{KeepCase: n.KeepCase}.stored(name)
 }
 
+// Column returns a spec's column, quoted.
+func (n Names) Column(name string) string { return Quote(n.Stored(name)) }
+
 // Table returns a spec's table.
 func (n Names) Table(name string) Object {
 	if !n.KeepCase {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"github.com/lading-go/lading/internal/each"
 )
 
 // Text returns a string literal. Snowflake reads a backslash in one as an escape.
@@ -31,13 +33,7 @@ func Text(s string) string {
 }
 
 // Texts returns string literals with commas between them.
-func Texts(list []string) string {
-	literals := make([]string, len(list))
-	for i, s := range list {
-		literals[i] = Text(s)
-	}
-	return strings.Join(literals, ", ")
-}
+func Texts(list []string) string { return each.Join(list, ", ", Text) }
 
 // Bool returns a boolean literal.
 func Bool(b bool) string {
@@ -57,13 +53,7 @@ func Call(function string, args ...string) string {
 
 // Lines joins the clauses that are not empty.
 func Lines(clauses ...string) string {
-	var kept []string
-	for _, clause := range clauses {
-		if clause != "" {
-			kept = append(kept, clause)
-		}
-	}
-	return strings.Join(kept, "\n")
+	return strings.Join(each.Filter(clauses, func(clause string) bool { return clause != "" }), "\n")
 }
 
 // Delimiter returns a literal for a file format's delimiter. Snowflake reads one outside ASCII

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lading-go/lading/internal/binding"
 	"github.com/lading-go/lading/internal/blame"
+	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/snowflake/internal/dialect"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -59,18 +60,14 @@ func (sc *scan) naming() binding.Naming {
 
 // expectedFields are those of a file that has what the spec reads, in its order.
 func (sc *scan) expectedFields() binding.Fields {
-	var names []string
-	for _, field := range sc.Fields {
-		names = append(names, field.Name)
+	if sc.Fields != nil {
+		return binding.Fields{Naming: sc.naming(), Names: sqlgen.ColumnNames(sc.Fields)}
 	}
-	widest := 0
+	names := sc.binder.WantedFields()
 	for _, w := range sc.binder.Wants {
-		if widest = max(widest, w.Position); len(w.Lookups) > 0 && sc.Fields == nil && !slices.Contains(names, w.Lookups[0].Field) {
-			names = append(names, w.Lookups[0].Field)
+		for len(names) < w.Position {
+			names = append(names, fmt.Sprint("column_", len(names)+1))
 		}
-	}
-	for sc.Fields == nil && len(names) < widest {
-		names = append(names, fmt.Sprint("column_", len(names)+1))
 	}
 	return binding.Fields{Naming: sc.naming(), Names: names}
 }

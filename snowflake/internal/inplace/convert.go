@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/snowflake/internal/dialect"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -103,7 +104,7 @@ func shortened(variant string) string {
 }
 
 // typedTexts spell what only a typed file holds. A cast would follow the session's output formats.
-func typedTexts(variant string, t warehouse.Type) (texts []string) {
+func typedTexts(variant string, t warehouse.Type) []string {
 	const date, clock = "YYYY-MM-DD", "HH24:MI:SS.FF9"
 	formats := [][2]string{
 		{"DATE", date}, {"TIME", clock}, {"TIMESTAMP_NTZ", date + " " + clock},
@@ -112,10 +113,9 @@ func typedTexts(variant string, t warehouse.Type) (texts []string) {
 	if t == warehouse.String {
 		formats = append(formats, [2]string{"BINARY", "UTF-8"})
 	}
-	for _, as := range formats {
-		texts = append(texts, dialect.Call("TO_CHAR", dialect.Call("AS_"+as[0], variant), dialect.Text(as[1])))
-	}
-	return texts
+	return each.Map(formats, func(as [2]string) string {
+		return dialect.Call("TO_CHAR", dialect.Call("AS_"+as[0], variant), dialect.Text(as[1]))
+	})
 }
 
 // orNull applies the format's markers of NULL. Only a string column tells blank text from NULL.

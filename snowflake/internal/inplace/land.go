@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/snowflake/internal/session"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -78,10 +79,7 @@ func (sc *scan) land(ctx context.Context, s *session.Session, g *group, found *w
 
 func (sc *scan) insert(rows string) string {
 	b, n := sc.Names.Data(sc.Work.Table.Name), len(sc.Work.Table.Columns)
-	columns := []string{warehouse.LandingOrder, warehouse.LandingAbsent, warehouse.LandingFile}
-	for _, c := range sc.Work.LandingColumns()[:n] {
-		columns = append(columns, c.Name)
-	}
+	columns := append([]string{warehouse.LandingOrder, warehouse.LandingAbsent, warehouse.LandingFile}, sqlgen.ColumnNames(sc.Work.LandingColumns()[:n])...)
 	return fmt.Sprintf("INSERT INTO %s (%s)\nSELECT first_order + line, absent, file_id, %s\nFROM (\n%s\n) AS r\nWHERE fault IS NULL",
 		sc.Names.Landing(sc.Work.Commit), b.Idents("", columns...), numbered("v%d", n), rows)
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/lading-go/lading/internal/binding"
 	"github.com/lading-go/lading/internal/blame"
+	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/snowflake/internal/dialect"
 	"github.com/lading-go/lading/snowflake/internal/session"
 	"github.com/lading-go/lading/warehouse"
@@ -116,9 +117,7 @@ func (sc *scan) reconcile(f *scanned, report, count session.Row) error {
 		f.good--
 	}
 	f.Rows, f.fields = f.good+f.Rejected, make([]string, count.Number("field_count"))
-	for _, field := range sc.Fields {
-		f.fields = append(f.fields, field.Name)
-	}
+	f.fields = append(f.fields, sqlgen.ColumnNames(sc.Fields)...)
 	if list := count.Text("field_names"); list != "" {
 		return json.Unmarshal([]byte(list), &f.fields)
 	}

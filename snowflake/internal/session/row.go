@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/sqlgen"
 )
 
@@ -65,9 +66,5 @@ func Total(rows []Row, column string) (sum int64) {
 
 // Named returns a result as the shared machinery reads it.
 func Named(rows []Row, err error) ([]sqlgen.Row, error) {
-	table := make([]sqlgen.Row, len(rows))
-	for i, r := range rows {
-		table[i] = sqlgen.NewRow(r.Columns, r.Cells)
-	}
-	return table, err
+	return each.Map(rows, func(r Row) sqlgen.Row { return sqlgen.NewRow(r.Columns, r.Cells) }), err
 }
