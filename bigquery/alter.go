@@ -32,21 +32,18 @@ func (w *Warehouse) DDL(req warehouse.PrepareRequest) ([]string, error) {
 	}
 	statements := slices.Concat(books, create)
 	for _, widening := range req.Widen {
-		made, err := w.wideningDDL(req, b, widening)
-		if statements = append(statements, made...); err != nil {
-			return nil, err
-		}
+		statements = append(statements, w.wideningDDL(req, b, widening)...)
 	}
 	return append(statements, setDescriptions(b, req.Comments)...), nil
 }
 
 // wideningDDL makes the table anew for a column of its layout, which cannot be swapped. A run leaves that
 // to the user, since the table's grants and policies would stay with the old one.
-func (w *Warehouse) wideningDDL(req warehouse.PrepareRequest, b sqlgen.Builder, widening warehouse.Widening) ([]string, error) {
+func (w *Warehouse) wideningDDL(req warehouse.PrepareRequest, b sqlgen.Builder, widening warehouse.Widening) []string {
 	layout, err := w.layout(req.Table)
 	name, column := req.Table.Name, widening.From.Name
 	if err != nil || widensInPlace(widening) || column != layout.PartitionColumn && !slices.Contains(layout.Cluster, column) {
-		return w.widener(req, b).DDL([]warehouse.Widening{widening})
+		return w.widener(req, b).DDL(widening)
 	}
 	wide := b.Sibling(name + "_wide")
 	return []string{
@@ -54,7 +51,7 @@ func (w *Warehouse) wideningDDL(req warehouse.PrepareRequest, b sqlgen.Builder, 
 			cast("t."+b.Ident(column), widening.To), b.Ident(column), b.Target, cmp.Or(plannedPartitioning(req.Table, layout).filter("t.", false), "TRUE")),
 		"ALTER TABLE " + b.Target + " RENAME TO " + b.Ident(name+"_narrow"),
 		"ALTER TABLE " + wide + " RENAME TO " + b.Ident(name),
-	}, nil
+	}
 }
 
 func cast(expr string, to warehouse.Type) string {
@@ -103,7 +100,7 @@ func (w *Warehouse) widener(req warehouse.PrepareRequest, b sqlgen.Builder) wide
 	return widen.Table{
 		SQL: b, InPlace: widensInPlace, Cast: cast, Query: w.reader(jobs.Fresh), Exec: w.execPatiently,
 		Stored: func(name string) string { return name },
-		Add:    func(c warehouse.Column) (string, error) { return addColumns(b, b.Target, []warehouse.Column{c}) },
+		Add:    func(c warehouse.Column) string { return addColumns(b, b.Target, c) },
 		Columns: func(ctx context.Context) ([]warehouse.StoredColumn, error) {
 			meta, err := w.existing(ctx, req.Table.Name)
 			if err != nil {

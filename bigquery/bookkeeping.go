@@ -26,8 +26,7 @@ func (w *Warehouse) missingBookkeeping(ctx context.Context, b sqlgen.Builder, da
 	for _, table := range bookTables(b) {
 		meta, err := w.metadata(ctx, w.opts.WorkDataset, table.name)
 		if meta != nil && len(table.added) > 0 && !slices.ContainsFunc(meta.Schema, func(f *bq.FieldSchema) bool { return f.Name == table.added[0].Name }) {
-			alter, _ := addColumns(b, b.Work(table.name), table.added) // they are all of plain types
-			migration = slices.Insert(migration, 0, alter)             // the commits come last, as in sqlgen.Migration
+			migration = slices.Insert(migration, 0, addColumns(b, b.Work(table.name), table.added...)) // the commits come last, as in sqlgen.Migration
 		}
 		switch {
 		case err != nil:

@@ -46,8 +46,7 @@ func TestGoldenOptions(t *testing.T) {
 func TestGoldenQueries(t *testing.T) {
 	w, req := planner(t, Options{}), sqlgentest.Plans(t)["insert_only"]
 	builder := func(table warehouse.Table) sqlgen.Builder { return w.builder(table.Name, partitioning{}) }
-	add, err := addColumns(builder(req.Merge.Table), builder(req.Merge.Table).Target, []warehouse.Column{{Name: "isin", Type: warehouse.String}, {Name: "share", Type: warehouse.Decimal(4, 4)}})
-	require.NoError(t, err)
+	add := addColumns(builder(req.Merge.Table), builder(req.Merge.Table).Target, warehouse.Column{Name: "isin", Type: warehouse.String}, warehouse.Column{Name: "share", Type: warehouse.Decimal(4, 4)})
 	req.Companions = sqlgentest.Plans(t)["history_versions"].Companions
 	golden(t, "queries", w, req, append(sqlgentest.Queries(t, builder), add, w.countsView(sqlgentest.CountsView()))...)
 }

@@ -37,16 +37,13 @@ func (w *Warehouse) Plan(req warehouse.PlanRequest) ([]string, error) {
 	if req.Merge.AllRows() == 0 {
 		return slices.Concat(w.planBookkeeping(b), target, script{Transaction: tx}.statements()), nil
 	}
-	landing, err := createLanding(b, work)
-	if err != nil {
-		return nil, err
-	}
+	landing, err := w.planTable(warehouse.PrepareRequest{Work: work, Landing: true})
 	name := b.Work(sqlgen.LandingTable(work.Commit))
 	loads, cleanup := w.planLoads(req, name), "-- Delete "+name+"."
 	if staging := w.opts.Staging; staging.URI != "" {
 		cleanup += "\n-- Delete " + staging.uri(staging.store().Dir(work.Commit)) + "."
 	}
-	return slices.Concat(w.planBookkeeping(b), []string{landing}, req.InPlace, []string{loads}, target, script{Transaction: tx}.statements(), []string{cleanup}), nil
+	return slices.Concat(w.planBookkeeping(b), landing, req.InPlace, []string{loads}, target, script{Transaction: tx}.statements(), []string{cleanup}), err
 }
 
 func (w *Warehouse) planTable(req warehouse.PrepareRequest) ([]string, error) {

@@ -120,26 +120,18 @@ func (w *Warehouse) layout(table warehouse.Table) (Layout, error) {
 	return names.ByTable(w.opts.Layouts, table.Name).over(table.Layout).resolve(table)
 }
 
-func tableStatements(b sqlgen.Builder, req warehouse.PrepareRequest, layout Layout) ([]string, error) {
-	var statements []string
-	for _, step := range []struct {
-		wanted bool
-		build  func() (string, error)
-	}{
-		{req.Landing, func() (string, error) { return createLanding(b, req.Work) }},
-		{req.Target, func() (string, error) { return createTarget(b, req.Table, layout) }},
-		{len(req.Add) > 0, func() (string, error) { return addColumns(b, b.Target, req.Add) }},
-		{req.View != nil, func() (string, error) {
-			return "CREATE OR REPLACE VIEW " + b.Sibling(req.View.Name) + " AS\n" + b.HistoryView(*req.View), nil
-		}},
-	} {
-		if step.wanted {
-			statement, err := step.build()
-			if err != nil {
-				return nil, err
-			}
-			statements = append(statements, statement)
-		}
+func tableStatements(b sqlgen.Builder, req warehouse.PrepareRequest, layout Layout) (statements []string, _ error) {
+	if req.Landing {
+		statements = append(statements, createLanding(b, req.Work))
 	}
-	return statements, nil
+	if table := req.Table; req.Target {
+		statements = append(statements, "CREATE TABLE IF NOT EXISTS "+b.Target+" "+b.Definitions(table.TargetColumns(), table.Keys)+layout.clauses(table))
+	}
+	if len(req.Add) > 0 {
+		statements = append(statements, addColumns(b, b.Target, req.Add...))
+	}
+	if req.View != nil {
+		statements = append(statements, "CREATE OR REPLACE VIEW "+b.Sibling(req.View.Name)+" AS\n"+b.HistoryView(*req.View))
+	}
+	return statements, b.CheckTypes(req)
 }

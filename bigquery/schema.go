@@ -1,9 +1,8 @@
 package bigquery
 
 import (
-	"strings"
-
 	"github.com/lading-go/lading/bigquery/internal/dialect"
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -23,18 +22,17 @@ type bookTable struct {
 func bookTables(b sqlgen.Builder) []bookTable {
 	var tables []bookTable
 	for _, shared := range sqlgen.SharedTables() {
-		columns, _ := b.Definitions(shared.Columns, nil) // they are all of plain types
 		cluster := []string{"table_name", "stream_name"}
 		if shared.Name == sqlgen.FilesTable {
 			cluster = append(cluster, "file_id")
 		}
 		tables = append(tables, bookTable{
 			shared.Name,
-			"CREATE TABLE IF NOT EXISTS " + b.Work(shared.Name) + " " + columns + "\nCLUSTER BY " + b.Idents("", cluster...),
+			"CREATE TABLE IF NOT EXISTS " + b.Work(shared.Name) + " " + b.Definitions(shared.Columns, nil) + "\nCLUSTER BY " + b.Idents("", cluster...),
 			shared.Added, shared.New,
 		})
 	}
-	return append(tables, bookTable{b.HeadTable(), "CREATE TABLE IF NOT EXISTS " + b.Work(b.HeadTable()) + " AS\n" + b.HeadRow(), nil, false})
+	return append(tables, bookTable{name: b.HeadTable(), create: b.CreateHead()})
 }
 
 // keepForever undoes the expiry that a new table inherits from its dataset.
@@ -42,25 +40,11 @@ func keepForever(b sqlgen.Builder, name string) string {
 	return "ALTER TABLE " + b.Work(name) + " SET OPTIONS (expiration_timestamp = NULL)"
 }
 
-func createLanding(b sqlgen.Builder, work warehouse.Work) (string, error) {
-	columns, err := b.Definitions(work.LandingColumns(), nil)
-	return "CREATE TABLE IF NOT EXISTS " + b.Work(sqlgen.LandingTable(work.Commit)) + " " + columns + "\n" + dialect.Expires, err
-}
-
-func createTarget(b sqlgen.Builder, table warehouse.Table, layout Layout) (string, error) {
-	columns, err := b.Definitions(table.TargetColumns(), table.Keys)
-	return "CREATE TABLE IF NOT EXISTS " + b.Target + " " + columns + layout.clauses(table), err
+func createLanding(b sqlgen.Builder, work warehouse.Work) string {
+	return "CREATE TABLE IF NOT EXISTS " + b.Work(sqlgen.LandingTable(work.Commit)) + " " + b.Definitions(work.LandingColumns(), nil) + "\n" + dialect.Expires
 }
 
 // addColumns is one statement, because each counts against the table's rate of operations.
-func addColumns(b sqlgen.Builder, table string, columns []warehouse.Column) (string, error) {
-	actions := make([]string, len(columns))
-	for i, c := range columns {
-		definition, err := b.Definition(c)
-		if err != nil {
-			return "", err
-		}
-		actions[i] = "\n  ADD COLUMN IF NOT EXISTS " + definition
-	}
-	return "ALTER TABLE " + table + strings.Join(actions, ","), nil
+func addColumns(b sqlgen.Builder, table string, columns ...warehouse.Column) string {
+	return "ALTER TABLE " + table + each.Join(columns, ",", func(c warehouse.Column) string { return "\n  ADD COLUMN IF NOT EXISTS " + b.Definition(c) })
 }

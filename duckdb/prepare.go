@@ -5,16 +5,14 @@ import (
 	"context"
 	"slices"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/warehouse"
 )
 
 // Prepare implements [warehouse.Warehouse].
 func (w *Warehouse) Prepare(ctx context.Context, req warehouse.PrepareRequest) error {
-	widenings := req.Widen
-	req.Widen = nil
-	statements, err := w.DDL(req)
-	if err != nil {
+	if err := w.builder(req.Table.Name).CheckTypes(req); err != nil {
 		return err
 	}
 	if req.Landing {
@@ -22,6 +20,9 @@ func (w *Warehouse) Prepare(ctx context.Context, req warehouse.PrepareRequest) e
 			return err
 		}
 	}
+	widenings := req.Widen
+	req.Widen = nil
+	statements := w.ddl(req)
 	if len(statements)+len(widenings) == 0 {
 		return nil
 	}
@@ -32,19 +33,18 @@ func (w *Warehouse) Prepare(ctx context.Context, req warehouse.PrepareRequest) e
 }
 
 // DDL implements [warehouse.Alterer].
-func (w *Warehouse) DDL(req warehouse.PrepareRequest) (statements []string, err error) {
+func (w *Warehouse) DDL(req warehouse.PrepareRequest) ([]string, error) {
+	return w.ddl(req), w.builder(req.Table.Name).CheckTypes(req)
+}
+
+func (w *Warehouse) ddl(req warehouse.PrepareRequest) (statements []string) {
 	b := w.builder(req.Table.Name)
 	create := func(name string, columns []warehouse.Column, keys []string) {
-		if definitions, refused := b.Definitions(columns, keys); refused != nil {
-			err = refused
-		} else {
-			statements = append(statements, "CREATE TABLE IF NOT EXISTS "+name+" "+definitions)
-		}
+		statements = append(statements, "CREATE TABLE IF NOT EXISTS "+name+" "+b.Definitions(columns, keys))
 	}
 	add := func(table string, columns []warehouse.Column) {
 		for _, column := range columns {
-			definition, refused := b.Definition(column)
-			statements, err = append(statements, "ALTER TABLE "+table+" ADD COLUMN IF NOT EXISTS "+definition), cmp.Or(err, refused)
+			statements = append(statements, "ALTER TABLE "+table+" ADD COLUMN IF NOT EXISTS "+b.Definition(column))
 		}
 	}
 	if req.Migrate {
@@ -68,19 +68,15 @@ func (w *Warehouse) DDL(req warehouse.PrepareRequest) (statements []string, err 
 		for _, table := range sqlgen.SharedTables() {
 			create(b.Work(table.Name), table.Columns, nil)
 		}
-		statements = append(statements, "CREATE TABLE IF NOT EXISTS "+b.Work(b.HeadTable())+" AS\n"+b.HeadRow())
+		statements = append(statements, b.CreateHead())
 	}
 	if req.Target {
 		create(b.Target, req.Table.TargetColumns(), req.Table.Keys)
 	}
 	add(b.Target, req.Add)
-	for _, widening := range req.Widen {
-		statement, refused := b.SetDataType(widening)
-		statements, err = append(statements, statement), cmp.Or(err, refused)
-	}
-	statements = append(statements, commentSQL(b, commentsOf(req))...)
+	statements = slices.Concat(statements, each.Map(req.Widen, b.SetDataType), commentSQL(b, commentsOf(req)))
 	if req.View != nil {
 		statements = append(statements, "CREATE OR REPLACE VIEW "+b.Sibling(req.View.Name)+" AS\n"+b.HistoryView(*req.View))
 	}
-	return statements, err
+	return statements
 }

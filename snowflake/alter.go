@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/lading-go/lading/internal/each"
+	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/internal/widen"
 	"github.com/lading-go/lading/snowflake/internal/dialect"
 	"github.com/lading-go/lading/snowflake/internal/session"
@@ -29,14 +31,8 @@ func (w *Warehouse) widener(s *session.Session, req warehouse.PrepareRequest) wi
 	b.Target, b.Dialect = table.String(), dialect.Dialect{KeepCase: true}
 	return widen.Table{
 		SQL: b, Stored: w.names.Stored, InPlace: widensInPlace,
-		Add: func(c warehouse.Column) (string, error) {
-			statements, err := alterAdd(b, b.Target, []warehouse.Column{c})
-			return strings.Join(statements, ""), err
-		},
-		Cast: func(expr string, to warehouse.Type) string {
-			native, _ := dialect.NativeType(to) // Add has found it
-			return "CAST(" + expr + " AS " + native + ")"
-		},
+		Add:     func(c warehouse.Column) string { return addColumns(b, b.Target, c)[0] },
+		Cast:    func(expr string, to warehouse.Type) string { return "CAST(" + expr + " AS " + b.Native(to) + ")" },
 		Columns: func(ctx context.Context) ([]warehouse.StoredColumn, error) { return storedColumns(ctx, s.Query, table) },
 		Query:   s.Named,
 		Exec:    func(ctx context.Context, statement string) error { return s.Exec(ctx, statement) },
@@ -148,14 +144,11 @@ func mentions(text, column string) bool {
 	return regexp.MustCompile(`(?i)(^|[^\w$])` + regexp.QuoteMeta(strings.ReplaceAll(column, `"`, `""`)) + `($|[^\w$(])`).MatchString(text)
 }
 
-func (w *Warehouse) setComments(req warehouse.PrepareRequest) (statements []string, _ error) {
-	b := w.names.Data(req.Table.Name)
-	for _, c := range req.Comments {
-		action := "ALTER COLUMN " + b.Ident(c.Column) + " COMMENT " + dialect.Text(c.Text)
+func setComments(b sqlgen.Builder, comments []warehouse.Comment) []string {
+	return each.Map(comments, func(c warehouse.Comment) string {
 		if c.Column == "" {
-			action = "SET COMMENT = " + dialect.Text(c.Text)
+			return "ALTER TABLE " + b.Target + " SET COMMENT = " + dialect.Text(c.Text)
 		}
-		statements = append(statements, "ALTER TABLE "+b.Target+" "+action)
-	}
-	return statements, nil
+		return "ALTER TABLE " + b.Target + " ALTER COLUMN " + b.Ident(c.Column) + " COMMENT " + dialect.Text(c.Text)
+	})
 }

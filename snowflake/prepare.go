@@ -1,6 +1,7 @@
 package snowflake
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -53,8 +54,10 @@ func (w *Warehouse) DDL(req warehouse.PrepareRequest) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	widen, err := w.widener(nil, req).DDL(req.Widen)
-	return slices.Concat(schemas, create, widen), err
+	for _, widening := range req.Widen {
+		create = append(create, w.widener(nil, req).DDL(widening)...)
+	}
+	return append(schemas, create...), nil
 }
 
 func (w *Warehouse) mayCreate(req warehouse.PrepareRequest) error {
@@ -62,15 +65,14 @@ func (w *Warehouse) mayCreate(req warehouse.PrepareRequest) error {
 	switch {
 	case !w.opts.CreateNothing:
 	case req.Migrate:
-		statements, err := w.migrate(req)
-		return errors.Join(err, errors.New("its bookkeeping is of an earlier format, "+advice+"run: "+strings.Join(statements, "; ")))
+		return errors.New("its bookkeeping is of an earlier format, " + advice + "run: " + strings.Join(migrate(w.names.Books(req.Table.Name)), "; "))
 	case req.Bookkeeping:
 		return errors.New("its bookkeeping is absent or not granted to this role, " + advice + "run the plan's DDL")
 	case req.Target:
 		return errors.New("the table is absent or not granted to this role, " + advice + "run the plan's DDL")
 	case len(req.Add) > 0:
-		statements, err := w.addColumns(req)
-		return errors.Join(err, errors.New("it lacks columns, "+advice+"run: "+strings.Join(statements, "; ")))
+		b := w.names.Data(req.Table.Name)
+		return cmp.Or(b.CheckTypes(req), errors.New("it lacks columns, "+advice+"run: "+strings.Join(addColumns(b, b.Target, req.Add...), "; ")))
 	}
 	return nil
 }
@@ -134,69 +136,65 @@ func (w *Warehouse) createSchema(schema string) string {
 }
 
 // createStatements returns the DDL of a request, apart from the schemas.
-func (w *Warehouse) createStatements(req warehouse.PrepareRequest) ([]string, error) {
-	var all []string
-	for _, part := range []struct {
-		wanted bool
-		build  func(warehouse.PrepareRequest) ([]string, error)
-	}{
-		{req.Migrate, w.migrate}, {req.Bookkeeping, w.createBookkeeping},
-		{req.Landing, w.createLanding}, {req.Target, w.createTarget}, {len(req.Add) > 0, w.addColumns}, {req.View != nil, w.historyView},
-		{len(req.Comments) > 0, w.setComments},
-	} {
-		if part.wanted {
-			statements, err := part.build(req)
-			if err != nil {
-				return nil, err
-			}
-			all = append(all, statements...)
-		}
+func (w *Warehouse) createStatements(req warehouse.PrepareRequest) (all []string, _ error) {
+	shared, b := w.names.Books(req.Table.Name), w.names.Data(req.Table.Name)
+	if err := b.CheckTypes(req); err != nil {
+		return nil, err
 	}
-	return all, nil
+	if req.Migrate {
+		all = migrate(shared)
+	}
+	if req.Bookkeeping {
+		all = append(all, w.createBookkeeping(shared)...)
+	}
+	if req.Landing {
+		all = append(all, createLanding(b, req.Work))
+	}
+	if req.Target {
+		cluster, err := w.clusterBy(b, req.Table)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, createTarget(b, req.Table, cluster))
+	}
+	all = append(all, addColumns(b, b.Target, req.Add...)...)
+	if req.View != nil {
+		all = append(all, dialect.Lines("CREATE OR REPLACE VIEW "+b.Sibling(req.View.Name)+" COPY GRANTS AS", b.HistoryView(*req.View)))
+	}
+	return append(all, setComments(b, req.Comments)...), nil
 }
 
 // createBookkeeping ends with the head, whose presence tells later runs that the rest is there.
-func (w *Warehouse) createBookkeeping(req warehouse.PrepareRequest) ([]string, error) {
-	var statements []string
+func (w *Warehouse) createBookkeeping(b sqlgen.Builder) (statements []string) {
 	if w.opts.Staging.Stage == "" {
 		statements = append(statements, w.createDefaultStage())
 	}
-	b := w.names.Books(req.Table.Name)
 	for _, shared := range sqlgen.SharedTables() {
 		statements = append(statements, createShared(b, shared))
 	}
-	return append(statements, dialect.Lines("CREATE TABLE IF NOT EXISTS "+b.Work(b.HeadTable())+" AS", b.HeadRow())), nil
+	return append(statements, b.CreateHead())
 }
 
 func createShared(b sqlgen.Builder, table sqlgen.SharedTable) string {
-	columns, _ := b.Definitions(table.Columns, nil) // they are all of plain types
-	return dialect.Lines("CREATE TABLE IF NOT EXISTS "+b.Work(table.Name)+" "+columns, dialect.NoCollation)
+	return dialect.Lines("CREATE TABLE IF NOT EXISTS "+b.Work(table.Name)+" "+b.Definitions(table.Columns, nil), dialect.NoCollation)
 }
 
 // createLanding makes a transient table: a temporary one would belong to one session, and a
 // permanent one would be billed for a week after it is dropped.
-func (w *Warehouse) createLanding(req warehouse.PrepareRequest) ([]string, error) {
-	columns, err := w.names.Data(req.Table.Name).Definitions(req.LandingColumns(), nil)
-	create := "CREATE TRANSIENT TABLE IF NOT EXISTS " + w.names.Landing(req.Commit).String() + " " + columns
-	return []string{dialect.Lines(create, "DATA_RETENTION_TIME_IN_DAYS = 0", dialect.NoCollation)}, err
+func createLanding(b sqlgen.Builder, work warehouse.Work) string {
+	create := "CREATE TRANSIENT TABLE IF NOT EXISTS " + b.Work(sqlgen.LandingTable(work.Commit)) + " " + b.Definitions(work.LandingColumns(), nil)
+	return dialect.Lines(create, "DATA_RETENTION_TIME_IN_DAYS = 0", dialect.NoCollation)
 }
 
-func (w *Warehouse) createTarget(req warehouse.PrepareRequest) ([]string, error) {
-	b := w.names.Data(req.Table.Name)
-	columns, err := b.Definitions(req.Table.TargetColumns(), req.Table.Keys)
-	if err != nil {
-		return nil, err
-	}
-	cluster, err := w.clusterBy(req.Table)
+func createTarget(b sqlgen.Builder, table warehouse.Table, cluster string) string {
 	comment := ""
-	if req.Table.Description != "" {
-		comment = "COMMENT = " + dialect.Text(req.Table.Description)
+	if table.Description != "" {
+		comment = "COMMENT = " + dialect.Text(table.Description)
 	}
-	return []string{dialect.Lines("CREATE TABLE IF NOT EXISTS "+b.Target+" "+columns, cluster, dialect.NoCollation, comment)}, err
+	return dialect.Lines("CREATE TABLE IF NOT EXISTS "+b.Target+" "+b.Definitions(table.TargetColumns(), table.Keys), cluster, dialect.NoCollation, comment)
 }
 
-func (w *Warehouse) clusterBy(table warehouse.Table) (string, error) {
-	b := w.names.Data(table.Name)
+func (w *Warehouse) clusterBy(b sqlgen.Builder, table warehouse.Table) (string, error) {
 	var terms []string
 	cluster := names.ByTable(w.opts.Layouts, table.Name).Cluster
 	if cluster == nil {
@@ -216,38 +214,24 @@ func (w *Warehouse) clusterBy(table warehouse.Table) (string, error) {
 	return "CLUSTER BY (" + strings.Join(terms, ", ") + ")", nil
 }
 
-func (w *Warehouse) addColumns(req warehouse.PrepareRequest) ([]string, error) {
-	b := w.names.Data(req.Table.Name)
-	return alterAdd(b, b.Target, req.Add)
-}
-
-func (w *Warehouse) migrate(req warehouse.PrepareRequest) (all []string, _ error) {
-	b := w.names.Books(req.Table.Name)
+func migrate(b sqlgen.Builder) (all []string) {
 	for _, table := range sqlgen.SharedTables() {
 		if table.New {
 			all = append(all, strings.ReplaceAll(createShared(b, table), "\n", " ")) // a message may quote it
 		}
 	}
 	for _, table := range sqlgen.Migration() {
-		statements, err := alterAdd(b, b.Work(table.Name), table.Added)
-		if all = append(all, statements...); err != nil {
-			return nil, err
-		}
+		all = append(all, addColumns(b, b.Work(table.Name), table.Added...)...)
 	}
-	return all, nil
+	return all
 }
 
-func alterAdd(b sqlgen.Builder, table string, columns []warehouse.Column) (statements []string, _ error) {
-	for _, c := range columns {
+func addColumns(b sqlgen.Builder, table string, columns ...warehouse.Column) []string {
+	return each.Map(columns, func(c warehouse.Column) string {
 		var clauses []string
 		if c.Type == warehouse.String {
 			clauses = append(clauses, "COLLATE ''")
 		}
-		definition, err := b.Definition(c, clauses...)
-		if err != nil {
-			return nil, err
-		}
-		statements = append(statements, "ALTER TABLE "+table+" ADD COLUMN IF NOT EXISTS "+definition)
-	}
-	return statements, nil
+		return "ALTER TABLE " + table + " ADD COLUMN IF NOT EXISTS " + b.Definition(c, clauses...)
+	})
 }

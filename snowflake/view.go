@@ -36,8 +36,3 @@ func (w *Warehouse) countsView(view warehouse.CountsView) string {
 func (w *Warehouse) HistorySQL(table warehouse.Table, at warehouse.Moment) (string, error) {
 	return w.names.Data(table.Name).HistorySQL(table, at)
 }
-
-func (w *Warehouse) historyView(req warehouse.PrepareRequest) ([]string, error) {
-	b := w.names.Data(req.Table.Name)
-	return []string{dialect.Lines("CREATE OR REPLACE VIEW "+b.Sibling(req.View.Name)+" COPY GRANTS AS", b.HistoryView(*req.View))}, nil
-}

@@ -8,9 +8,8 @@ import (
 )
 
 // SetDataType widens a column in place.
-func (b Builder) SetDataType(w warehouse.Widening) (string, error) {
-	native, err := b.Type(w.To)
-	return b.expand("ALTER TABLE %s ALTER COLUMN %s SET DATA TYPE %s", b.Target, b.Ident(w.From.Name), native), err
+func (b Builder) SetDataType(w warehouse.Widening) string {
+	return b.expand("ALTER TABLE %s ALTER COLUMN %s SET DATA TYPE %s", b.Target, b.Ident(w.From.Name), b.Native(w.To))
 }
 
 // Extremes returns how many values a column has as filled and, for a number, the lowest and the highest.

@@ -66,10 +66,9 @@ func (m merge) wronglyNull(column string) string {
 // unsettled selects each key that has several different winners. Origin columns do not make rows differ.
 func (m merge) unsettled(data string) string {
 	var sample []string
-	text, _ := m.Type(warehouse.String) // every dialect knows it
 	for _, key := range m.table.Keys {
 		if m.table.Column(key).Type != warehouse.Bytes {
-			sample = append(sample, m.expand("CAST(%s AS %s)", m.landed[key], text))
+			sample = append(sample, m.expand("CAST(%s AS %s)", m.landed[key], m.Native(warehouse.String)))
 		}
 	}
 	if len(sample) == 0 {

@@ -79,8 +79,7 @@ func (m merge) orNaN(condition, value string, t warehouse.Type) string {
 	if t != warehouse.Float64 {
 		return condition
 	}
-	float, _ := m.Type(t) // every dialect has it
-	return fmt.Sprintf("(%s OR NOT (%s <= CAST(%s AS %s)))", condition, value, m.Text("inf"), float)
+	return fmt.Sprintf("(%s OR NOT (%s <= CAST(%s AS %s)))", condition, value, m.Text("inf"), m.Native(t))
 }
 
 // CheckLiteral fails unless a column of the type can be compared with the text.

@@ -28,15 +28,15 @@ func (b Builder) merge(req warehouse.MergeRequest) (merge, error) {
 	if !req.Table.Rule.Known() {
 		return merge{}, fmt.Errorf("%w: this adapter does not know rule %q", warehouse.ErrInvalidSpec, req.Table.Rule)
 	}
+	if err := b.checkTypes(req.Table.Columns); err != nil {
+		return merge{}, err
+	}
 	m := merge{
 		Builder: b, req: req, table: req.Table, rule: req.Table.Rule.Traits(), beside: req.Companions, landing: b.Work(LandingTable(req.Commit)),
 		landed: map[string]string{}, isData: b.expand("l.{_lading_kind} IS NULL"),
 	}
 	landing := req.LandingColumns()
 	for i, c := range req.Table.Columns {
-		if _, err := b.Definition(c); err != nil {
-			return merge{}, err
-		}
 		// The alias keeps a spec column that is named like a landing column from shadowing it.
 		m.landed[c.Name] = "l." + b.Ident(landing[i].Name)
 	}
@@ -94,12 +94,12 @@ func (m merge) period(value side) string {
 
 // dayNumber spells a date as the integer YYYYMMDD.
 func (m merge) dayNumber(date string) string {
-	return m.expand("CAST(REPLACE(%s, '-', '') AS %s)", m.DateText(date), m.integer())
+	return m.expand("CAST(REPLACE(%s, '-', '') AS %s)", m.DateText(date), m.Native(warehouse.Int64))
 }
 
 // sum adds integers up, to zero if there are none.
 func (m merge) sum(expr string) string {
-	return m.expand("CAST(COALESCE(SUM(%s), 0) AS %s)", expr, m.integer())
+	return m.expand("CAST(COALESCE(SUM(%s), 0) AS %s)", expr, m.Native(warehouse.Int64))
 }
 
 func (m merge) deduplicates() bool {

@@ -32,7 +32,7 @@ func (b Builder) ofAllTables(table SharedTable, stored Stored) string {
 	list := make([]string, len(table.Columns))
 	for i, c := range table.Columns {
 		if list[i] = b.Ident(c.Name); stored.Outdated && i >= len(list)-len(table.Added) {
-			list[i] = b.Null(c.Type) + " AS " + list[i]
+			list[i] = b.null(c.Type) + " AS " + list[i]
 		}
 	}
 	return b.expand("SELECT %s FROM %s", strings.Join(list, ", "), b.Work(table.Name))
@@ -85,7 +85,7 @@ func (b Builder) union(parts []part) string {
 	// A first query of no rows names the columns, since an alias could hide a stored column of its name.
 	names := []string{b.Text("") + " AS " + b.Ident("kind")}
 	for _, c := range all {
-		names = append(names, b.Null(c.Type)+" AS "+b.Ident(c.Name))
+		names = append(names, b.null(c.Type)+" AS "+b.Ident(c.Name))
 	}
 	return "SELECT " + strings.Join(names, ", ") + "\nFROM (SELECT 1 AS one) AS nothing WHERE FALSE\nUNION ALL\n" + strings.Join(queries, "\nUNION ALL\n")
 }

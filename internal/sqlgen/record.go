@@ -73,5 +73,5 @@ func (b Builder) commitRow(req warehouse.MergeRequest, sums map[string]Sum, v Va
 // selectRow lists values in the order of a shared table's columns, after the three that all have.
 func (b Builder) selectRow(req warehouse.MergeRequest, table SharedTable, values map[string]string) string {
 	values["table_name"], values["stream_name"], values["commit_number"] = b.Text(b.Key), b.Text(req.Stream), strconv.FormatInt(req.Head+1, 10)
-	return "SELECT " + each.Join(table.Columns, ", ", func(c warehouse.Column) string { return cmp.Or(values[c.Name], b.Null(c.Type)) })
+	return "SELECT " + each.Join(table.Columns, ", ", func(c warehouse.Column) string { return cmp.Or(values[c.Name], b.null(c.Type)) })
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -77,55 +78,66 @@ func CountColumns(c *warehouse.Counts) []CountColumn {
 	}
 }
 
-// Definition returns a column's name and type, any clauses and its description, as CREATE TABLE and ADD
-// COLUMN take them.
-func (b Builder) Definition(c warehouse.Column, clauses ...string) (string, error) {
-	native, err := b.Type(c.Type)
-	if err != nil {
-		return "", fmt.Errorf("column %s: %w", c.Name, err)
+// CheckTypes refuses a request for a column of a type that the dialect does not know. The DDL is built after it, and cannot fail.
+func (b Builder) CheckTypes(req warehouse.PrepareRequest) error {
+	var columns []warehouse.Column
+	if req.Target {
+		columns = req.Table.TargetColumns()
 	}
-	parts := append([]string{b.Ident(c.Name), native}, clauses...)
-	if c.Description != "" && b.Described != nil {
-		parts = append(parts, b.Described(c.Description))
+	if req.Landing {
+		columns = slices.Concat(columns, req.LandingColumns())
 	}
-	return strings.Join(parts, " "), nil
+	widened := each.Map(req.Widen, func(w warehouse.Widening) warehouse.Column { return warehouse.Column{Name: w.From.Name, Type: w.To} })
+	return b.checkTypes(slices.Concat(columns, req.Add, widened))
 }
 
-// Definitions returns the bracketed column list of a CREATE TABLE, with the required keys NOT NULL.
-func (b Builder) Definitions(columns []warehouse.Column, keys []string) (string, error) {
-	lines := make([]string, len(columns))
-	for i, c := range columns {
-		var clauses []string
-		if c.Required && slices.Contains(keys, c.Name) {
-			clauses = append(clauses, "NOT NULL")
+func (b Builder) checkTypes(columns []warehouse.Column) error {
+	for _, c := range columns {
+		if _, err := b.Type(c.Type); err != nil {
+			return fmt.Errorf("column %s: %w", c.Name, err)
 		}
-		line, err := b.Definition(c, clauses...)
-		if err != nil {
-			return "", err
-		}
-		lines[i] = line
 	}
-	return "(\n  " + strings.Join(lines, ",\n  ") + "\n)", nil
+	return nil
 }
 
-// HeadRow is the query of the head's CREATE TABLE IF NOT EXISTS … AS. Its integers are cast, or an
-// engine might size the columns to their first values.
-func (b Builder) HeadRow() string {
-	integer := b.integer()
-	return b.expand(`SELECT CAST(%s AS %s) AS {format_version}, CAST(COALESCE(MAX({commit_number}), 0) AS %s) AS {commit_number}
-FROM %s WHERE {table_name} = %s`, strconv.Itoa(warehouse.FormatVersion), integer, integer, b.Work(CommitsTable), b.Text(b.Key))
-}
-
-func (b Builder) integer() string {
-	native, _ := b.Type(warehouse.Int64) // every dialect knows it
+// Native spells a type that has been checked, or one of the bookkeeping's, all of which every dialect knows.
+func (b Builder) Native(t warehouse.Type) string {
+	native, _ := b.Type(t)
 	return native
 }
 
-// Null returns a NULL of one of the bookkeeping's types, all of which every dialect knows.
-func (b Builder) Null(t warehouse.Type) string {
-	native, _ := b.Type(t)
-	return "CAST(NULL AS " + native + ")"
+// Definition returns a column's name and type, any clauses and its description, as CREATE TABLE and ADD
+// COLUMN take them.
+func (b Builder) Definition(c warehouse.Column, clauses ...string) string {
+	parts := append([]string{b.Ident(c.Name), b.Native(c.Type)}, clauses...)
+	if c.Description != "" && b.Described != nil {
+		parts = append(parts, b.Described(c.Description))
+	}
+	return strings.Join(parts, " ")
 }
+
+// Definitions returns the bracketed column list of a CREATE TABLE, with the required keys NOT NULL.
+func (b Builder) Definitions(columns []warehouse.Column, keys []string) string {
+	lines := each.Join(columns, ",\n  ", func(c warehouse.Column) string {
+		if c.Required && slices.Contains(keys, c.Name) {
+			return b.Definition(c, "NOT NULL")
+		}
+		return b.Definition(c)
+	})
+	return "(\n  " + lines + "\n)"
+}
+
+// CreateHead creates the head with its row. Its integers are cast, or an engine might size the columns
+// to their first values.
+func (b Builder) CreateHead() string {
+	integer := b.Native(warehouse.Int64)
+	return b.expand(`CREATE TABLE IF NOT EXISTS %s AS
+SELECT CAST(%s AS %s) AS {format_version}, CAST(COALESCE(MAX({commit_number}), 0) AS %s) AS {commit_number}
+FROM %s WHERE {table_name} = %s`, b.Work(b.HeadTable()), strconv.Itoa(warehouse.FormatVersion), integer, integer, b.Work(CommitsTable), b.Text(b.Key))
+}
+
+// Null returns a NULL of one of the bookkeeping's types, all of which every dialect knows.
+func (b Builder) null(t warehouse.Type) string { return "CAST(NULL AS " + b.Native(t) + ")" }
 
 // Each returns the statements of several requests, in order.
 func Each(build func(warehouse.PrepareRequest) ([]string, error), first warehouse.PrepareRequest, rest ...warehouse.PrepareRequest) (all []string, _ error) {

@@ -30,7 +30,7 @@ type Table struct {
 	Stored func(name string) string
 
 	InPlace func(warehouse.Widening) bool
-	Add     func(warehouse.Column) (string, error)
+	Add     func(warehouse.Column) string
 	Cast    func(expr string, to warehouse.Type) string
 
 	Columns func(context.Context) ([]warehouse.StoredColumn, error)
@@ -38,7 +38,7 @@ type Table struct {
 	Exec    func(ctx context.Context, statement string) error
 }
 
-// Prepare does what a request's Restore and Widen ask.
+// Prepare does what a request's Restore and Widen ask. Its types have been checked.
 func (t Table) Prepare(ctx context.Context, req warehouse.PrepareRequest) error {
 	if req.Restore {
 		if err := t.restore(ctx); err != nil {
@@ -58,26 +58,13 @@ func (t Table) asStored(w warehouse.Widening) warehouse.Widening {
 	return w
 }
 
-// DDL returns statements that make the widenings while no load runs.
-func (t Table) DDL(widenings []warehouse.Widening) (all []string, _ error) {
-	for _, w := range widenings {
-		statements, err := t.statements(t.asStored(w))
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, statements...)
-	}
-	return all, nil
-}
-
-func (t Table) statements(w warehouse.Widening) ([]string, error) {
-	if t.InPlace(w) {
-		statement, err := t.SQL.SetDataType(w)
-		return []string{statement}, err
+// DDL returns statements that make a widening while no load runs.
+func (t Table) DDL(w warehouse.Widening) []string {
+	if w = t.asStored(w); t.InPlace(w) {
+		return []string{t.SQL.SetDataType(w)}
 	}
 	a := attempt{column: w.From.Name, id: "1"}
-	add, err := t.add(a, w)
-	return slices.Concat([]string{add, t.rename(a.column, a.old())}, t.swap(a, w), []string{t.drop(a.old())}), err
+	return slices.Concat([]string{t.add(a, w), t.rename(a.column, a.old())}, t.swap(a, w), []string{t.drop(a.old())})
 }
 
 func (t Table) widen(ctx context.Context, w warehouse.Widening) error {
@@ -85,14 +72,10 @@ func (t Table) widen(ctx context.Context, w warehouse.Widening) error {
 		return err
 	}
 	if t.InPlace(w) {
-		statement, err := t.SQL.SetDataType(w)
-		if err != nil {
-			return err
-		}
 		if err := t.checkValues(ctx, w.From.Name, w); err != nil {
 			return err
 		}
-		return t.Exec(ctx, statement)
+		return t.Exec(ctx, t.SQL.SetDataType(w))
 	}
 	if err := t.restore(ctx); err != nil { // so that of two runs the later goes on
 		return err
@@ -109,11 +92,7 @@ func (t Table) widen(ctx context.Context, w warehouse.Widening) error {
 
 // copyAndSwap copies most values while the column still has its name, so that readers miss it only briefly.
 func (t Table) copyAndSwap(ctx context.Context, a attempt, w warehouse.Widening) (err error) {
-	add, err := t.add(a, w)
-	if err != nil {
-		return err
-	}
-	if err := t.Exec(ctx, add); err != nil {
+	if err := t.Exec(ctx, t.add(a, w)); err != nil {
 		return err
 	}
 	defer func() {
@@ -195,7 +174,7 @@ func (t Table) misfit(ctx context.Context, column string, w warehouse.Widening) 
 	return "", nil
 }
 
-func (t Table) add(a attempt, w warehouse.Widening) (string, error) {
+func (t Table) add(a attempt, w warehouse.Widening) string {
 	return t.Add(warehouse.Column{Name: a.new(), Type: w.To, Description: w.From.Comment})
 }
 

@@ -70,7 +70,7 @@ func (m *model) table(turn func() error) Table {
 		SQL:     sqlgen.Builder{Dialect: plainNames{}, Target: "t", Work: func(name string) string { return name }},
 		Stored:  func(name string) string { return name },
 		InPlace: func(warehouse.Widening) bool { return false },
-		Add:     func(c warehouse.Column) (string, error) { return "ADD " + c.Name + " " + string(c.Type), nil },
+		Add:     func(c warehouse.Column) string { return "ADD " + c.Name + " " + string(c.Type) },
 		Cast:    func(expr string, _ warehouse.Type) string { return expr },
 		Columns: func(context.Context) ([]warehouse.StoredColumn, error) {
 			err := turn()

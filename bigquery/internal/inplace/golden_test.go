@@ -59,7 +59,7 @@ func TestGolden(t *testing.T) {
 			g.fills = must(fills(binding.New(work.Table), binding.Origin{File: g.uris[0], Began: work.Began}))(t)
 			landing := sqlgen.LandingTable(work.Commit)
 			raw := scratchTable{group: &g, Work: work, name: b.Work(landing + ScratchSuffix + "1"), landing: b.Work(landing)}
-			statements := []string{"CREATE TABLE IF NOT EXISTS " + raw.landing + " " + must(b.Definitions(work.LandingColumns(), nil))(t) + "\n" + dialect.Expires}
+			statements := []string{"CREATE TABLE IF NOT EXISTS " + raw.landing + " " + b.Definitions(work.LandingColumns(), nil) + "\n" + dialect.Expires}
 			switch {
 			case name == "table":
 				raw.name = dialect.Ident(g.table.path())
