@@ -21,7 +21,7 @@ import (
 
 // DDL implements [warehouse.Alterer].
 func (w *Warehouse) DDL(req warehouse.PrepareRequest) ([]string, error) {
-	b := w.builder(req.Table.Name, partitioning{})
+	b := w.builder(req.Table.Name)
 	var books []string
 	if req.Bookkeeping {
 		books = w.planBookkeeping(b)
@@ -96,7 +96,7 @@ func (w *Warehouse) execPatiently(ctx context.Context, statement string) error {
 }
 
 func (w *Warehouse) widener(req warehouse.PrepareRequest, b sqlgen.Builder) widen.Table {
-	b.Key = w.builder(cmp.Or(req.Owner, req.Table.Name), partitioning{}).Key
+	b.Key = w.builder(cmp.Or(req.Owner, req.Table.Name)).Key
 	return widen.Table{
 		SQL: b, InPlace: widensInPlace, Cast: cast, Query: w.reader(jobs.Fresh), Exec: w.execPatiently,
 		Stored: func(name string) string { return name },
@@ -145,7 +145,8 @@ func (w *Warehouse) Obstacle(ctx context.Context, table string, widening warehou
 	if err != nil {
 		return "", err
 	}
-	b := w.builder(table, p)
+	b := w.builder(table)
+	b.Filter = p.filter
 	switch err := w.execPatiently(ctx, renameNothing(b)); {
 	case jobs.Refused(err) && !warehouse.IsTemporary(err):
 		return "BigQuery needs a copy of the column for that, and renames no column of this table: " + err.Error(), nil

@@ -23,14 +23,17 @@ import (
 
 	"github.com/lading-go/lading/bigquery/internal/dialect"
 	"github.com/lading-go/lading/bigquery/internal/jobs"
+	"github.com/lading-go/lading/internal/books"
 	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/internal/turns"
 	"github.com/lading-go/lading/warehouse"
 )
 
-// A Warehouse loads into one dataset. It is safe for concurrent use.
+// A Warehouse loads into one dataset. It is safe for concurrent use. It is also a [warehouse.Historian], a
+// [warehouse.Monitor] and a [warehouse.Repairer].
 type Warehouse struct {
 	pushQueues
+	readers
 
 	opts   Options
 	jobs   jobs.Runner
@@ -45,7 +48,10 @@ type Warehouse struct {
 	creating *semaphore.Weighted
 }
 
-type pushQueues = turns.Queues
+type (
+	pushQueues = turns.Queues
+	readers    = books.Readers
+)
 
 var _ interface {
 	warehouse.Warehouse
@@ -61,6 +67,7 @@ var _ interface {
 	warehouse.Preflighter
 	warehouse.Alterer
 	warehouse.Rehearser
+	warehouse.Repairer
 } = (*Warehouse)(nil)
 
 // commitsPerPace gives 20 commits in ten seconds, where a table takes 25 INSERT statements.
@@ -77,6 +84,7 @@ func New(client *bq.Client, opts Options) (*Warehouse, error) {
 	}
 	w := &Warehouse{pushQueues: turns.New(), opts: opts, commits: rate.NewLimiter(rate.Every(opts.Pace/commitsPerPace), 1), creating: semaphore.NewWeighted(1)}
 	w.jobs = jobs.Runner{Client: client, Project: opts.Project, Location: w.location, Labels: opts.Labels, MaxBytesBilled: opts.MaxBytesBilled}
+	w.readers = func(table string) books.Reader { return w.books(table, jobs.Cached) }
 	return w, nil
 }
 
@@ -99,17 +107,17 @@ func (w *Warehouse) metadata(ctx context.Context, dataset, table string) (*bq.Ta
 func (w *Warehouse) workTable(name string) string { return w.qualified(w.opts.WorkDataset, name) }
 
 // builder returns the statements of a target. Table names are case-sensitive, so its key is its name.
-func (w *Warehouse) builder(table string, p partitioning) sqlgen.Builder {
+func (w *Warehouse) builder(table string) sqlgen.Builder {
 	b := sqlgen.Builder{
 		Dialect: dialect.GoogleSQL(), Target: w.qualified(w.opts.Dataset, table), Key: table, Work: w.workTable,
-		Sibling: func(name string) string { return w.qualified(w.opts.Dataset, name) },
-		Filter:  p.filter, QualifySet: true, Uncorrelated: true, BillsBytes: true, Described: dialect.Described,
+		Sibling:    func(name string) string { return w.qualified(w.opts.Dataset, name) },
+		QualifySet: true, Uncorrelated: true, BillsBytes: true, Described: dialect.Described,
 	}
 	if w.opts.WorkDataset != w.opts.Dataset {
 		b.Key = w.opts.Dataset + "." + table
 	}
 	if w.live != nil {
-		b.Key = w.live.builder(table, p).Key
+		b.Key = w.live.builder(table).Key
 	}
 	return b
 }

@@ -84,7 +84,7 @@ func (w *Warehouse) keepCompanions(ctx context.Context, companions warehouse.Com
 			return err
 		}
 		if p.expires {
-			s.before = append(s.before, clearExpiry(w.builder(name, p), p))
+			s.before = append(s.before, clearExpiry(w.builder(name), p))
 		}
 	}
 	return nil

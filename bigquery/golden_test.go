@@ -45,7 +45,7 @@ func TestGoldenOptions(t *testing.T) {
 
 func TestGoldenQueries(t *testing.T) {
 	w, req := planner(t, Options{}), sqlgentest.Plans(t)["insert_only"]
-	builder := func(table warehouse.Table) sqlgen.Builder { return w.builder(table.Name, partitioning{}) }
+	builder := func(table warehouse.Table) sqlgen.Builder { return w.builder(table.Name) }
 	add := addColumns(builder(req.Merge.Table), builder(req.Merge.Table).Target, warehouse.Column{Name: "isin", Type: warehouse.String}, warehouse.Column{Name: "share", Type: warehouse.Decimal(4, 4)})
 	req.Companions = sqlgentest.Plans(t)["history_versions"].Companions
 	golden(t, "queries", w, req, append(sqlgentest.Queries(t, builder), add, w.countsView(sqlgentest.CountsView()))...)
@@ -53,7 +53,7 @@ func TestGoldenQueries(t *testing.T) {
 
 func TestGoldenDatasetDefaults(t *testing.T) {
 	w, work := planner(t, Options{}), sqlgentest.Plans(t)["insert_only"].Merge.Work
-	b := w.builder(work.Table.Name, partitioning{})
+	b := w.builder(work.Table.Name)
 	b.Dialect = dialect.Uncollated()
 	layout, err := w.layout(work.Table)
 	require.NoError(t, err)
@@ -66,7 +66,7 @@ func TestGoldenDatasetDefaults(t *testing.T) {
 func TestGoldenAlterations(t *testing.T) {
 	w := planner(t, Options{})
 	statements, widenings := sqlgentest.Alterations(t, w)
-	b := w.builder("orders", partitioning{})
+	b := w.builder("orders")
 	sqlgentest.Golden(t, "alter", append(statements,
 		b.Extremes("rate", widenings[2]), b.Extremes("paid", widenings[4]), b.AwaitCommit(), renameNothing(b), clone(w.workTable("copy"), b.Target)))
 

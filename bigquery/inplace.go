@@ -9,6 +9,7 @@ import (
 	"gocloud.dev/blob"
 
 	"github.com/lading-go/lading/bigquery/internal/inplace"
+	"github.com/lading-go/lading/bigquery/internal/jobs"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -92,5 +93,5 @@ func (w *Warehouse) PlanInPlace(ctx context.Context, req warehouse.InPlaceReques
 }
 
 func (w *Warehouse) inPlace(req warehouse.InPlaceRequest) inplace.Commit {
-	return inplace.Commit{Work: req.Work, MayLack: req.MayLack, Jobs: w.jobs, Books: w.books(req.Table.Name, partitioning{}), Dataset: w.opts.WorkDataset, RetryWait: w.opts.Pace}
+	return inplace.Commit{Work: req.Work, MayLack: req.MayLack, Jobs: w.jobs, Books: w.books(req.Table.Name, jobs.Cached), Dataset: w.opts.WorkDataset, RetryWait: w.opts.Pace}
 }

@@ -57,14 +57,11 @@ func (w *Warehouse) storedScript(ctx context.Context, req warehouse.MergeRequest
 		return script{}, err
 	}
 	p, err := w.storedPartitioning(ctx, req.Table)
-	if err == nil {
-		err = p.check(req)
-	}
 	if err != nil {
 		return script{}, err
 	}
-	b := w.builder(req.Table.Name, p)
-	tx, err := p.skippingGaps(b, req).Transaction(req)
+	b := w.builder(req.Table.Name)
+	tx, err := p.transaction(b, req)
 	s := script{Transaction: tx}
 	switch expiry := names.ByTable(w.opts.Layouts, req.Table.Name).Expiry; {
 	case expiry == ClearExpiry && p.expires:

@@ -64,6 +64,15 @@ func (p partitioning) filter(prefix string, bounded bool) string {
 	return dialect.AnyPartition(prefix, p.column)
 }
 
+// transaction builds a commit's steps.
+func (p partitioning) transaction(b sqlgen.Builder, req warehouse.MergeRequest) (sqlgen.Transaction, error) {
+	if err := p.check(req); err != nil {
+		return sqlgen.Transaction{}, err
+	}
+	b.Filter = p.filter
+	return p.skippingGaps(b, req).Transaction(req)
+}
+
 // check refuses a commit that BigQuery would fail only after running it.
 func (p partitioning) check(req warehouse.MergeRequest) error {
 	if !p.isGrain || p.span != ByDay && p.span != ByMonth {

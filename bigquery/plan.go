@@ -19,11 +19,8 @@ func (w *Warehouse) Plan(req warehouse.PlanRequest) ([]string, error) {
 		return nil, err
 	}
 	p := plannedPartitioning(work.Table, layout)
-	if err := p.check(req.Merge); err != nil {
-		return nil, err
-	}
-	b := w.builder(work.Table.Name, p)
-	tx, err := p.skippingGaps(b, req.Merge).Transaction(req.Merge)
+	b := w.builder(work.Table.Name)
+	tx, err := p.transaction(b, req.Merge)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +48,7 @@ func (w *Warehouse) planTable(req warehouse.PrepareRequest) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return tableStatements(w.builder(req.Table.Name, partitioning{}), req, layout)
+	return tableStatements(w.builder(req.Table.Name), req, layout)
 }
 
 func (w *Warehouse) planBookkeeping(b sqlgen.Builder) []string {

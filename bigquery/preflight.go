@@ -159,7 +159,7 @@ func (p *preflight) checkTables(ctx context.Context) {
 		if exists, err := p.metadata(ctx, p.opts.Dataset, job.Table.Name); exists != nil || err != nil {
 			ask(p.jobs, p.opts.Dataset, job.Table.Name, editorRole, rights(len(job.Add) > 0)...)
 		}
-		for _, table := range bookTables(p.builder(job.Table.Name, partitioning{})) {
+		for _, table := range bookTables(p.builder(job.Table.Name)) {
 			if exists, err := p.metadata(ctx, p.opts.WorkDataset, table.name); exists != nil || err != nil {
 				ask(p.jobs, p.opts.WorkDataset, table.name, editorRole, rights(job.Migrate)...)
 			}

@@ -79,7 +79,7 @@ func (w *Warehouse) create(ctx context.Context, req warehouse.PrepareRequest) er
 // definer returns the datasets that exist, and a builder whose DDL keeps their default collation out.
 // Either can change at any time, so nothing is remembered.
 func (w *Warehouse) definer(ctx context.Context, req warehouse.PrepareRequest) (map[string]*bq.DatasetMetadata, sqlgen.Builder, error) {
-	datasets, b := map[string]*bq.DatasetMetadata{}, w.builder(req.Table.Name, partitioning{})
+	datasets, b := map[string]*bq.DatasetMetadata{}, w.builder(req.Table.Name)
 	for _, name := range w.datasets() {
 		meta, err := w.jobs.Dataset(ctx, name)
 		if err != nil {

@@ -48,7 +48,7 @@ func clone(to, from string) string {
 
 // toClone lists tables by their dataset.
 func (w *Warehouse) toClone(req warehouse.RehearseRequest) map[string][]string {
-	tables := map[string][]string{w.opts.WorkDataset: w.builder(req.Table, partitioning{}).BookTables()}
+	tables := map[string][]string{w.opts.WorkDataset: w.builder(req.Table).BookTables()}
 	tables[w.opts.Dataset] = append(append(tables[w.opts.Dataset], req.Table), req.Companions...)
 	return tables
 }

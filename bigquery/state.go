@@ -15,7 +15,7 @@ import (
 // State implements [warehouse.Warehouse].
 func (w *Warehouse) State(ctx context.Context, req warehouse.StateRequest) (warehouse.State, error) {
 	if req.Commit != "" { // whether it landed must not rest on how soon the cache is dropped
-		return books.Reader{SQL: w.builder(req.Table, partitioning{}), Query: w.reader(jobs.Fresh)}.State(ctx, req)
+		return w.books(req.Table, jobs.Fresh).State(ctx, req)
 	}
 	if req.Attempt {
 		if state, agrees, err := w.stateBesideHead(ctx, req); agrees || err != nil {
@@ -23,13 +23,13 @@ func (w *Warehouse) State(ctx context.Context, req warehouse.StateRequest) (ware
 		}
 	}
 	req.Attempt = false
-	return w.books(req.Table, partitioning{}).State(ctx, req)
+	return w.books(req.Table, jobs.Cached).State(ctx, req)
 }
 
 // stateBesideHead leaves the head out of the query, which is billed 10 MiB for each table, and lists its
 // row for free. If the commits then end at that number, the head had not moved when they were read.
 func (w *Warehouse) stateBesideHead(ctx context.Context, req warehouse.StateRequest) (_ warehouse.State, agrees bool, _ error) {
-	reader := w.books(req.Table, partitioning{})
+	reader := w.books(req.Table, jobs.Cached)
 	heads, _ := w.jobs.ListRows(ctx, w.opts.WorkDataset, w.storedName(reader.SQL.HeadTable()))
 	if len(heads) != 1 { // the whole query tells what is wrong
 		return warehouse.State{}, false, nil
@@ -38,21 +38,6 @@ func (w *Warehouse) stateBesideHead(ctx context.Context, req warehouse.StateRequ
 	state, err := reader.State(ctx, req)
 	state.FormatVersion = int(heads[0].Int("format_version"))
 	return state, state.Newest == heads[0].Int("commit_number"), err
-}
-
-// Bookmarks implements [warehouse.Historian].
-func (w *Warehouse) Bookmarks(ctx context.Context, table string) (map[string]string, error) {
-	return w.books(table, partitioning{}).Bookmarks(ctx)
-}
-
-// Commits implements [warehouse.Historian].
-func (w *Warehouse) Commits(ctx context.Context, req warehouse.HistoryRequest) ([]warehouse.Commit, error) {
-	return w.books(req.Table, partitioning{}).Commits(ctx, req)
-}
-
-// Rejects implements [warehouse.Historian].
-func (w *Warehouse) Rejects(ctx context.Context, req warehouse.HistoryRequest) ([]warehouse.Reject, error) {
-	return w.books(req.Table, partitioning{}).Rejects(ctx, req)
 }
 
 // Profile implements [warehouse.Profiler].
@@ -64,11 +49,13 @@ func (w *Warehouse) Profile(ctx context.Context, req warehouse.ProfileRequest) (
 	if err != nil {
 		return warehouse.Profile{}, err
 	}
-	return w.books(req.Table.Name, p).Profile(ctx, req)
+	reader := w.books(req.Table.Name, jobs.Cached)
+	reader.SQL.Filter = p.filter
+	return reader.Profile(ctx, req)
 }
 
-func (w *Warehouse) books(table string, p partitioning) books.Reader {
-	return books.Reader{SQL: w.builder(table, p), Query: w.reader(jobs.Cached)}
+func (w *Warehouse) books(table string, freshness jobs.Freshness) books.Reader {
+	return books.Reader{SQL: w.builder(table), Query: w.reader(freshness)}
 }
 
 func (w *Warehouse) reader(freshness jobs.Freshness) func(context.Context, string) ([]sqlgen.Row, error) {

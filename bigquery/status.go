@@ -3,7 +3,6 @@ package bigquery
 import (
 	"context"
 
-	"github.com/lading-go/lading/internal/books"
 	"github.com/lading-go/lading/warehouse"
 
 	"github.com/lading-go/lading/bigquery/internal/jobs"
@@ -11,7 +10,7 @@ import (
 
 // RecordAttempt implements [warehouse.Monitor]. All targets share the table, and so its rate.
 func (w *Warehouse) RecordAttempt(ctx context.Context, table string, attempt warehouse.Attempt) error {
-	return w.books(table, partitioning{}).RecordAttempt(ctx, w, table, attempt, func(statement string) error {
+	return w.books(table, jobs.Cached).RecordAttempt(ctx, w, table, attempt, func(statement string) error {
 		if err := w.commits.Wait(ctx); err != nil {
 			return err
 		}
@@ -20,17 +19,7 @@ func (w *Warehouse) RecordAttempt(ctx context.Context, table string, attempt war
 	})
 }
 
-// LastAttempt implements [warehouse.Monitor].
-func (w *Warehouse) LastAttempt(ctx context.Context, table, stream string) (warehouse.Attempt, error) {
-	return w.books(table, partitioning{}).LastAttempt(ctx, stream)
-}
-
-// Summaries implements [warehouse.Monitor].
-func (w *Warehouse) Summaries(ctx context.Context) ([]warehouse.Summary, error) {
-	return w.books("", partitioning{}).Summaries(ctx)
-}
-
 // Inspect implements [warehouse.Inspector].
 func (w *Warehouse) Inspect(ctx context.Context, req warehouse.InspectRequest) ([]warehouse.Inspection, error) {
-	return books.Reader{SQL: w.builder(req.Merge.Table.Name, partitioning{}), Query: w.reader(jobs.Fresh)}.Inspect(ctx, req)
+	return w.books(req.Merge.Table.Name, jobs.Fresh).Inspect(ctx, req)
 }

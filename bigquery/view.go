@@ -21,7 +21,7 @@ func (w *Warehouse) CreateCountsView(ctx context.Context, view warehouse.CountsV
 func (w *Warehouse) countsView(view warehouse.CountsView) string {
 	// JSON_KEYS puts a name such as C++ or U.S. in double quotes, and a subscript wants it bare.
 	const member = `IF(STARTS_WITH(_lading_key, '"'), REPLACE(SUBSTR(_lading_key, 2, LENGTH(_lading_key) - 2), '\\"', '"'), _lading_key)`
-	b := w.builder(view.Table, partitioning{})
+	b := w.builder(view.Table)
 	kept, object := "", "t."+b.Ident(view.Column)
 	if len(view.Keep) > 0 {
 		kept = "\n  " + b.Idents("t.", view.Keep...) + ","
@@ -37,5 +37,5 @@ CROSS JOIN UNNEST(JSON_KEYS(%s, 1)) AS _lading_key`,
 
 // HistorySQL implements [warehouse.HistoryQuerier].
 func (w *Warehouse) HistorySQL(table warehouse.Table, at warehouse.Moment) (string, error) {
-	return w.builder(table.Name, partitioning{}).HistorySQL(table, at)
+	return w.builder(table.Name).HistorySQL(table, at)
 }

@@ -37,9 +37,11 @@ type Options struct {
 	MemoryLimit int64
 }
 
-// A Warehouse is a DuckDB database as a [warehouse.Warehouse].
+// A Warehouse is a DuckDB database as a [warehouse.Warehouse]. It is also a [warehouse.Historian], a
+// [warehouse.Monitor] and a [warehouse.Repairer].
 type Warehouse struct {
 	pushQueues
+	readers
 
 	db      *sql.DB
 	owned   bool
@@ -54,7 +56,10 @@ type Warehouse struct {
 	tables  sync.Map // of *sync.Mutex, by table
 }
 
-type pushQueues = turns.Queues
+type (
+	pushQueues = turns.Queues
+	readers    = books.Readers
+)
 
 var _ interface {
 	warehouse.Warehouse
@@ -67,6 +72,10 @@ var _ interface {
 	warehouse.Preflighter
 	warehouse.Alterer
 	warehouse.Rehearser
+	warehouse.Repairer
+	warehouse.TableReader
+	warehouse.InPlaceLoader
+	warehouse.InPlacePlanner
 } = (*Warehouse)(nil)
 
 // Open opens or creates a database file, or an in-memory database if path is empty. Only one process
@@ -103,7 +112,9 @@ func New(db *sql.DB, options Options) (*Warehouse, error) {
 	if options.WorkSchema == "" {
 		options.WorkSchema = options.Schema
 	}
-	return &Warehouse{pushQueues: turns.New(), db: db, options: options, stages: workdir.Folders{Parent: options.StageDir, Prefix: "lading-stage-"}}, nil
+	w := &Warehouse{pushQueues: turns.New(), db: db, options: options, stages: workdir.Folders{Parent: options.StageDir, Prefix: "lading-stage-"}}
+	w.readers = w.books
+	return w, nil
 }
 
 // DB returns the pool, for the host's queries.

@@ -15,12 +15,6 @@ import (
 	"github.com/lading-go/lading/warehouse"
 )
 
-var _ interface {
-	warehouse.TableReader
-	warehouse.InPlaceLoader
-	warehouse.InPlacePlanner
-} = (*Warehouse)(nil)
-
 // FromTable implements [warehouse.TableReader].
 func (w *Warehouse) FromTable(schema, table string) warehouse.Source {
 	return sourceTable{w: w, schema: cmp.Or(schema, w.options.Schema), name: table}

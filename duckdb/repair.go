@@ -7,13 +7,6 @@ import (
 	"github.com/lading-go/lading/warehouse"
 )
 
-var _ warehouse.Repairer = (*Warehouse)(nil)
-
-// Files implements [warehouse.Repairer].
-func (w *Warehouse) Files(ctx context.Context, req warehouse.HistoryRequest) ([]warehouse.LedgerEntry, error) {
-	return w.books(req.Table).Files(ctx, req)
-}
-
 // DropErased implements [warehouse.Repairer], by writing again what LoadInPlace wrote.
 func (w *Warehouse) DropErased(ctx context.Context, work warehouse.Work, erasures []warehouse.Erasure) (remaining int64, _ error) {
 	erased, err := w.builder(work.Table.Name).Erased(work, erasures)

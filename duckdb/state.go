@@ -30,21 +30,6 @@ func (w *Warehouse) State(ctx context.Context, req warehouse.StateRequest) (ware
 	return w.books(req.Table).State(ctx, req)
 }
 
-// Bookmarks implements [warehouse.Historian].
-func (w *Warehouse) Bookmarks(ctx context.Context, table string) (map[string]string, error) {
-	return w.books(table).Bookmarks(ctx)
-}
-
-// Commits implements [warehouse.Historian].
-func (w *Warehouse) Commits(ctx context.Context, req warehouse.HistoryRequest) ([]warehouse.Commit, error) {
-	return w.books(req.Table).Commits(ctx, req)
-}
-
-// Rejects implements [warehouse.Historian].
-func (w *Warehouse) Rejects(ctx context.Context, req warehouse.HistoryRequest) ([]warehouse.Reject, error) {
-	return w.books(req.Table).Rejects(ctx, req)
-}
-
 // Profile implements [warehouse.Profiler].
 func (w *Warehouse) Profile(ctx context.Context, req warehouse.ProfileRequest) (warehouse.Profile, error) {
 	return w.books(req.Table.Name).Profile(ctx, req)

@@ -8,11 +8,9 @@ import (
 	"github.com/lading-go/lading/warehouse"
 )
 
-var _ warehouse.Repairer = (*Warehouse)(nil)
-
 // Files implements [warehouse.Repairer].
 func (w *Warehouse) Files(ctx context.Context, req warehouse.HistoryRequest) ([]warehouse.LedgerEntry, error) {
-	entries, err := w.reader(w.names.Books(req.Table)).Files(ctx, req)
+	entries, err := books.Readers(w.books).Files(ctx, req)
 	return entries, failed("read the files of "+req.Table, err)
 }
 

@@ -97,22 +97,22 @@ type Warehouse struct {
 
 type pushQueues = turns.Queues
 
-var (
-	_ warehouse.Warehouse   = (*Warehouse)(nil)
-	_ warehouse.Planner     = (*Warehouse)(nil)
-	_ warehouse.Historian   = (*Warehouse)(nil)
-	_ warehouse.Profiler    = (*Warehouse)(nil)
-	_ warehouse.Inspector   = (*Warehouse)(nil)
-	_ warehouse.Monitor     = (*Warehouse)(nil)
-	_ warehouse.ViewMaker   = (*Warehouse)(nil)
-	_ warehouse.Preflighter = (*Warehouse)(nil)
-	_ warehouse.Alterer     = (*Warehouse)(nil)
-	_ warehouse.Rehearser   = (*Warehouse)(nil)
-
-	_ warehouse.InPlaceLoader  = (*Warehouse)(nil)
-	_ warehouse.InPlacePlanner = (*Warehouse)(nil)
-	_ warehouse.TableReader    = (*Warehouse)(nil)
-)
+var _ interface {
+	warehouse.Warehouse
+	warehouse.Planner
+	warehouse.Historian
+	warehouse.Profiler
+	warehouse.Inspector
+	warehouse.Monitor
+	warehouse.ViewMaker
+	warehouse.InPlaceLoader
+	warehouse.InPlacePlanner
+	warehouse.TableReader
+	warehouse.Preflighter
+	warehouse.Alterer
+	warehouse.Rehearser
+	warehouse.Repairer
+} = (*Warehouse)(nil)
 
 // New checks the options and connects to nothing. The pool stays the caller's to close. With a nil
 // db the warehouse can only show SQL.

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/lading-go/lading/internal/books"
-	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/snowflake/internal/session"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -23,30 +22,28 @@ func (w *Warehouse) State(ctx context.Context, req warehouse.StateRequest) (stat
 
 // Bookmarks implements [warehouse.Historian].
 func (w *Warehouse) Bookmarks(ctx context.Context, table string) (map[string]string, error) {
-	bookmarks, err := w.reader(w.names.Books(table)).Bookmarks(ctx)
+	bookmarks, err := books.Readers(w.books).Bookmarks(ctx, table)
 	return bookmarks, failed("read the bookmarks of "+table, err)
 }
 
 // Commits implements [warehouse.Historian].
 func (w *Warehouse) Commits(ctx context.Context, req warehouse.HistoryRequest) ([]warehouse.Commit, error) {
-	commits, err := w.reader(w.names.Books(req.Table)).Commits(ctx, req)
+	commits, err := books.Readers(w.books).Commits(ctx, req)
 	return commits, failed("read the commits of "+req.Table, err)
 }
 
 // Rejects implements [warehouse.Historian].
 func (w *Warehouse) Rejects(ctx context.Context, req warehouse.HistoryRequest) ([]warehouse.Reject, error) {
-	rejects, err := w.reader(w.names.Books(req.Table)).Rejects(ctx, req)
+	rejects, err := books.Readers(w.books).Rejects(ctx, req)
 	return rejects, failed("read the rejects of "+req.Table, err)
 }
 
 // Profile implements [warehouse.Profiler].
 func (w *Warehouse) Profile(ctx context.Context, req warehouse.ProfileRequest) (warehouse.Profile, error) {
-	profile, err := w.reader(w.names.Data(req.Table.Name)).Profile(ctx, req)
+	profile, err := books.Reader{SQL: w.names.Data(req.Table.Name), Query: w.pool.Named}.Profile(ctx, req)
 	return profile, failed("count the rows of "+req.Table.Name, err)
 }
 
-func (w *Warehouse) reader(b sqlgen.Builder) books.Reader {
-	return books.Reader{SQL: b, Query: func(ctx context.Context, query string) ([]sqlgen.Row, error) {
-		return session.Named(w.pool.Query(ctx, query))
-	}}
+func (w *Warehouse) books(table string) books.Reader {
+	return books.Reader{SQL: w.names.Books(table), Query: w.pool.Named}
 }

@@ -13,20 +13,20 @@ import (
 
 // RecordAttempt implements [warehouse.Monitor]. Its session is private, since the host's may not commit by itself.
 func (w *Warehouse) RecordAttempt(ctx context.Context, table string, attempt warehouse.Attempt) error {
-	return failed("record an attempt at "+table, w.reader(w.names.Books(table)).RecordAttempt(ctx, w, table, attempt, func(statement string) error {
+	return failed("record an attempt at "+table, w.books(table).RecordAttempt(ctx, w, table, attempt, func(statement string) error {
 		return w.pool.Private(ctx, func(s *session.Session) error { return s.Exec(ctx, statement) })
 	}))
 }
 
 // LastAttempt implements [warehouse.Monitor].
 func (w *Warehouse) LastAttempt(ctx context.Context, table, stream string) (warehouse.Attempt, error) {
-	attempt, err := w.reader(w.names.Books(table)).LastAttempt(ctx, stream)
+	attempt, err := books.Readers(w.books).LastAttempt(ctx, table, stream)
 	return attempt, failed("read the last attempt at "+table, err)
 }
 
 // Summaries implements [warehouse.Monitor].
 func (w *Warehouse) Summaries(ctx context.Context) ([]warehouse.Summary, error) {
-	all, err := w.reader(w.names.Books("")).Summaries(ctx)
+	all, err := books.Readers(w.books).Summaries(ctx)
 	for i := range all {
 		all[i].Table = w.specName(all[i].Table)
 	}

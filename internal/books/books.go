@@ -28,6 +28,9 @@ type Reader struct {
 	Stored sqlgen.Stored
 }
 
+// Readers returns the reader of each of an adapter's tables. An adapter embeds it, for the methods that only query the bookkeeping.
+type Readers func(table string) Reader
+
 // read runs a query on the bookkeeping as it turns out to be stored. Where there is none, there are no rows.
 func (r Reader) read(ctx context.Context, query func(sqlgen.Stored) string) (_ []sqlgen.Row, stored sqlgen.Stored, _ error) {
 	for stored = r.Stored; ; {
@@ -107,7 +110,8 @@ func entry(row sqlgen.Row) warehouse.LedgerEntry {
 }
 
 // Bookmarks implements warehouse.Historian.
-func (r Reader) Bookmarks(ctx context.Context) (map[string]string, error) {
+func (of Readers) Bookmarks(ctx context.Context, table string) (map[string]string, error) {
+	r := of(table)
 	rows, _, err := r.read(ctx, r.SQL.Bookmarks)
 	bookmarks := map[string]string{}
 	for _, row := range rows {
@@ -117,7 +121,8 @@ func (r Reader) Bookmarks(ctx context.Context) (map[string]string, error) {
 }
 
 // Commits implements warehouse.Historian.
-func (r Reader) Commits(ctx context.Context, req warehouse.HistoryRequest) (commits []warehouse.Commit, _ error) {
+func (of Readers) Commits(ctx context.Context, req warehouse.HistoryRequest) (commits []warehouse.Commit, _ error) {
+	r := of(req.Table)
 	rows, _, err := r.read(ctx, func(stored sqlgen.Stored) string { return r.SQL.Commits(req, stored) })
 	for _, row := range rows {
 		commit := commit(row)
@@ -138,7 +143,8 @@ func commit(row sqlgen.Row) warehouse.Commit {
 }
 
 // Rejects implements warehouse.Historian.
-func (r Reader) Rejects(ctx context.Context, req warehouse.HistoryRequest) (rejects []warehouse.Reject, _ error) {
+func (of Readers) Rejects(ctx context.Context, req warehouse.HistoryRequest) (rejects []warehouse.Reject, _ error) {
+	r := of(req.Table)
 	rows, _, err := r.read(ctx, func(stored sqlgen.Stored) string { return r.SQL.Rejects(req, stored) })
 	for _, row := range rows {
 		rejects = append(rejects, warehouse.Reject{Commit: row.Int("commit_number"), Stream: row["stream_name"], RowError: warehouse.RowError{

@@ -9,7 +9,8 @@ import (
 )
 
 // Files implements warehouse.Repairer.
-func (r Reader) Files(ctx context.Context, req warehouse.HistoryRequest) ([]warehouse.LedgerEntry, error) {
+func (of Readers) Files(ctx context.Context, req warehouse.HistoryRequest) ([]warehouse.LedgerEntry, error) {
+	r := of(req.Table)
 	rows, _, err := r.read(ctx, func(stored sqlgen.Stored) string { return r.SQL.Files(req, stored) })
 	return each.Map(rows, entry), err
 }

@@ -27,7 +27,8 @@ func (r Reader) RecordAttempt(ctx context.Context, wh warehouse.Warehouse, table
 }
 
 // LastAttempt implements warehouse.Monitor.
-func (r Reader) LastAttempt(ctx context.Context, stream string) (warehouse.Attempt, error) {
+func (of Readers) LastAttempt(ctx context.Context, table, stream string) (warehouse.Attempt, error) {
+	r := of(table)
 	rows, _, err := r.read(ctx, func(stored sqlgen.Stored) string { return r.SQL.LastAttempt(stream, stored) })
 	if len(rows) == 0 {
 		return warehouse.Attempt{}, err
@@ -39,9 +40,10 @@ func attempt(row sqlgen.Row) warehouse.Attempt {
 	return warehouse.Attempt{Stream: row["stream_name"], State: warehouse.RunState(row["outcome"]), Reason: row["reason"], Time: time.UnixMicro(row.Int("micros")).UTC()}
 }
 
-// Summaries implements warehouse.Monitor. The reader is that of the table with no name, whose key is what
-// the keys of the adapter's tables start with.
-func (r Reader) Summaries(ctx context.Context) (all []warehouse.Summary, _ error) {
+// Summaries implements warehouse.Monitor. The key of the table with no name is what the keys of the
+// adapter's tables start with.
+func (of Readers) Summaries(ctx context.Context) (all []warehouse.Summary, _ error) {
+	r := of("")
 	rows, _, err := r.read(ctx, r.SQL.Summaries)
 	tables := map[string]warehouse.Summary{}
 	for _, row := range rows {

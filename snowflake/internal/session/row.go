@@ -64,7 +64,6 @@ func Total(rows []Row, column string) (sum int64) {
 	return sum
 }
 
-// Named returns a result as the shared machinery reads it.
-func Named(rows []Row, err error) ([]sqlgen.Row, error) {
+func named(rows []Row, err error) ([]sqlgen.Row, error) {
 	return each.Map(rows, func(r Row) sqlgen.Row { return sqlgen.NewRow(r.Columns, r.Cells) }), err
 }

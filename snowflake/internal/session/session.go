@@ -81,6 +81,11 @@ func (p Pool) Query(ctx context.Context, statement string) (rows []Row, err erro
 	return rows, err
 }
 
+// Named is [Session.Named] on a pooled session.
+func (p Pool) Named(ctx context.Context, query string) ([]sqlgen.Row, error) {
+	return named(p.Query(ctx, query))
+}
+
 // Exec runs statements in order on a pooled session.
 func (p Pool) Exec(ctx context.Context, statements ...string) error {
 	return p.Pooled(ctx, func(s *Session) error { return s.Exec(ctx, statements...) })
@@ -118,7 +123,7 @@ func (s *Session) Query(ctx context.Context, statement string) (rows []Row, err 
 
 // Named returns a query's result as the shared machinery reads it.
 func (s *Session) Named(ctx context.Context, query string) ([]sqlgen.Row, error) {
-	return Named(s.Query(ctx, query))
+	return named(s.Query(ctx, query))
 }
 
 // Each streams a statement's result. It calls the driver directly, because database/sql hides the
