@@ -22,15 +22,13 @@ import (
 // DDL implements [warehouse.Alterer].
 func (w *Warehouse) DDL(req warehouse.PrepareRequest) ([]string, error) {
 	b := w.builder(req.Table.Name)
-	var books []string
-	if req.Bookkeeping {
-		books = w.planBookkeeping(b)
-	}
-	create, err := w.planTable(req)
+	statements, err := w.planTable(req)
 	if err != nil {
 		return nil, err
 	}
-	statements := slices.Concat(books, create)
+	if req.Bookkeeping {
+		statements = append(w.planBookkeeping(b), statements...)
+	}
 	for _, widening := range req.Widen {
 		statements = append(statements, w.wideningDDL(req, b, widening)...)
 	}
@@ -77,15 +75,11 @@ func (w *Warehouse) alter(ctx context.Context, req warehouse.PrepareRequest) err
 		return err
 	}
 	b.Filter = p.filter
-	if err := w.widener(req, b).Prepare(ctx, req); err != nil {
+	t := w.widener(req, b)
+	if err := t.Prepare(ctx, req); err != nil {
 		return err
 	}
-	for _, statement := range setDescriptions(b, req.Comments) {
-		if err := w.execPatiently(ctx, statement); err != nil {
-			return err
-		}
-	}
-	return nil
+	return t.ExecAll(ctx, setDescriptions(b, req.Comments))
 }
 
 // execPatiently waits out a table's rate of operations, which one widening can exceed. Starting afresh would meet it again.

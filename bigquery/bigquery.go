@@ -16,10 +16,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	bq "cloud.google.com/go/bigquery"
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
-
-	bq "cloud.google.com/go/bigquery"
 
 	"github.com/lading-go/lading/bigquery/internal/dialect"
 	"github.com/lading-go/lading/bigquery/internal/jobs"

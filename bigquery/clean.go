@@ -3,7 +3,6 @@ package bigquery
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/warehouse"
@@ -14,14 +13,10 @@ func (w *Warehouse) Clean(ctx context.Context, req warehouse.CleanRequest) error
 	w.uploads.Delete(req.Commit)
 	err := w.jobs.Drop(ctx, w.opts.WorkDataset, sqlgen.LandingTable(req.Commit))
 	if err == nil && !req.SweepBefore.IsZero() {
-		err = w.sweep(ctx, req.SweepBefore)
+		err = w.jobs.DropAll(ctx, w.opts.WorkDataset, func(name string) bool { return sqlgen.StaleLanding(name, req.SweepBefore) })
 	}
 	if w.opts.Staging.Bucket != nil {
 		err = errors.Join(err, w.opts.Staging.store().Clean(ctx, req))
 	}
 	return err
-}
-
-func (w *Warehouse) sweep(ctx context.Context, before time.Time) error {
-	return w.jobs.DropAll(ctx, w.opts.WorkDataset, func(name string) bool { return sqlgen.StaleLanding(name, before) })
 }

@@ -4,10 +4,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lading-go/lading/bigquery/internal/dialect"
-
 	"github.com/stretchr/testify/require"
 
+	"github.com/lading-go/lading/bigquery/internal/dialect"
 	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/internal/sqlgen/sqlgentest"
 	"github.com/lading-go/lading/warehouse"

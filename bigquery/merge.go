@@ -7,10 +7,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/lading-go/lading/internal/names"
-
 	"github.com/lading-go/lading/bigquery/internal/dialect"
 	"github.com/lading-go/lading/bigquery/internal/jobs"
+	"github.com/lading-go/lading/internal/names"
 	"github.com/lading-go/lading/warehouse"
 )
 

@@ -7,10 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lading-go/lading/internal/sqlgen"
-
 	"github.com/lading-go/lading/bigquery/internal/dialect"
 	"github.com/lading-go/lading/bigquery/internal/jobs"
+	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/warehouse"
 )
 

@@ -8,13 +8,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lading-go/lading/internal/names"
-
 	bq "cloud.google.com/go/bigquery"
 
 	"github.com/lading-go/lading/bigquery/internal/dialect"
 	"github.com/lading-go/lading/bigquery/internal/inplace"
 	"github.com/lading-go/lading/bigquery/internal/jobs"
+	"github.com/lading-go/lading/internal/names"
 	"github.com/lading-go/lading/warehouse"
 )
 

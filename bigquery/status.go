@@ -3,9 +3,8 @@ package bigquery
 import (
 	"context"
 
-	"github.com/lading-go/lading/warehouse"
-
 	"github.com/lading-go/lading/bigquery/internal/jobs"
+	"github.com/lading-go/lading/warehouse"
 )
 
 // RecordAttempt implements [warehouse.Monitor]. All targets share the table, and so its rate.

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/lading-go/lading/internal/sqlgen"
-	"github.com/lading-go/lading/internal/sqlrun"
 	"github.com/lading-go/lading/internal/widen"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -19,50 +18,18 @@ type querier interface {
 	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
 }
 
-// alter runs DDL and widens columns, in one transaction.
-func (w *Warehouse) alter(ctx context.Context, table string, statements []string, widenings []warehouse.Widening) error {
-	if w.db == nil {
-		return errNoPool
-	}
-	conn, err := w.db.Conn(ctx)
-	if err != nil {
-		return err
-	}
-	t := w.widener(conn, table)
-	for _, statement := range append([]string{beginSQL}, statements...) {
-		if err == nil {
-			err = t.Exec(ctx, statement)
-		}
-	}
-	if err == nil {
-		err = t.Prepare(ctx, warehouse.PrepareRequest{Widen: widenings})
-	}
-	if err == nil {
-		err = t.Exec(ctx, commitSQL)
-	}
-	if err != nil {
-		sqlrun.Discard(conn) // which rolls back
-		return err
-	}
-	return conn.Close()
-}
-
 func (w *Warehouse) widener(on querier, table string) widen.Table {
-	query := func(ctx context.Context, query string) ([]sqlgen.Row, error) {
-		rows, err := sqlrun.Rows(on.QueryContext(ctx, query)) //nolint:rowserrcheck // Rows checks
-		return rows, classify(err)
-	}
 	return widen.Table{
-		SQL: w.builder(table), Query: query,
+		SQL: w.builder(table), Query: session(on).Query,
 		Stored:  func(name string) string { return name },
 		InPlace: func(warehouse.Widening) bool { return true },
 		Columns: func(ctx context.Context) ([]warehouse.StoredColumn, error) {
-			rows, err := query(ctx, w.describeSQL(table))
+			rows, err := session(on).Query(ctx, w.describeSQL(table))
 			return description(table, rows).Columns, err
 		},
 		Exec: func(ctx context.Context, statement string) error {
 			_, err := on.ExecContext(ctx, statement)
-			return classify(err)
+			return err
 		},
 	}
 }
@@ -76,7 +43,8 @@ func (w *Warehouse) Obstacle(ctx context.Context, table string, widening warehou
 	case len(found) > 0:
 		return "DuckDB changes no type under its " + strings.ToLower(found[0]["kind"]), nil
 	}
-	return w.widener(w.db, table).Misfit(ctx, widening)
+	misfit, err := w.widener(w.db, table).Misfit(ctx, widening)
+	return misfit, classify(err)
 }
 
 func (w *Warehouse) obstaclesSQL(table, column string) string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lading-go/lading/internal/fieldpath"
+	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -82,17 +83,7 @@ func keepsMember(text string, path []fieldpath.Step, t warehouse.Type) string {
 	return fmt.Sprintf("TRY(json_type(%s, %s) IS DISTINCT FROM 'DOUBLE' OR %t OR %s)", text, jsonPath(path), t == warehouse.Float64, short)
 }
 
-func jsonPath(steps []fieldpath.Step) string {
-	path := "$"
-	for _, step := range steps {
-		if step.IsIndex {
-			path += fmt.Sprintf("[%d]", step.Index)
-		} else {
-			path += `."` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(step.Name) + `"`
-		}
-	}
-	return dialect{}.Text(path)
-}
+func jsonPath(steps []fieldpath.Step) string { return dialect{}.Text(sqlgen.JSONPath(steps)) }
 
 // parse is NULL for text that the type does not hold exactly.
 func parse(text string, t warehouse.Type, native string) string {

@@ -3,6 +3,7 @@
 package duckdb
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -109,9 +110,7 @@ func New(db *sql.DB, options Options) (*Warehouse, error) {
 	if options.MemoryLimit < 0 {
 		return nil, fmt.Errorf("%w: MemoryLimit cannot be negative", warehouse.ErrInvalidSpec)
 	}
-	if options.WorkSchema == "" {
-		options.WorkSchema = options.Schema
-	}
+	options.WorkSchema = cmp.Or(options.WorkSchema, options.Schema)
 	w := &Warehouse{pushQueues: turns.New(), db: db, options: options, stages: workdir.Folders{Parent: options.StageDir, Prefix: "lading-stage-"}}
 	w.readers = w.books
 	return w, nil
@@ -135,19 +134,18 @@ func (w *Warehouse) lock(table string) (unlock func()) {
 	return mutex.Unlock
 }
 
-var errNoPool = fmt.Errorf("%w: this adapter has no pool, so it can only plan; use duckdb.Open", warehouse.ErrInvalidSpec)
+// fit uses the pool within the memory limit, and classifies the error.
+func (w *Warehouse) fit(ctx context.Context, work func() error) error {
+	if w.db == nil {
+		return fmt.Errorf("%w: this adapter has no pool, so it can only plan; use duckdb.Open", warehouse.ErrInvalidSpec)
+	}
+	return classify(w.memory.fit(ctx, work))
+}
 
 func (w *Warehouse) exec(ctx context.Context, statements ...string) error {
-	if w.db == nil {
-		return errNoPool
-	}
 	for _, statement := range statements {
-		err := w.memory.fit(ctx, func() error {
-			_, err := w.db.ExecContext(ctx, statement)
+		if _, err := w.query(ctx, statement); err != nil {
 			return err
-		})
-		if err != nil {
-			return classify(err)
 		}
 	}
 	return nil

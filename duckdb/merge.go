@@ -1,7 +1,6 @@
 package duckdb
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 
@@ -16,39 +15,45 @@ const (
 )
 
 // Merge implements [warehouse.Merger].
-func (w *Warehouse) Merge(ctx context.Context, req warehouse.MergeRequest) (counts warehouse.Counts, err error) {
+func (w *Warehouse) Merge(ctx context.Context, req warehouse.MergeRequest) (counts warehouse.Counts, _ error) {
 	tx, err := w.transaction(req)
-	if err != nil || w.db == nil {
-		return counts, cmp.Or(err, errNoPool)
-	}
-	defer w.lock(req.Table.Name)()
-	err = w.memory.fit(ctx, func() (err error) {
-		counts, err = w.transact(ctx, tx, w.stagedBytes(req.Commit))
-		return err
-	})
-	return counts, err
-}
-
-func (w *Warehouse) transact(ctx context.Context, tx sqlgen.Transaction, stagedBytes int64) (counts warehouse.Counts, _ error) {
-	conn, err := w.db.Conn(ctx)
 	if err != nil {
 		return counts, err
 	}
-	if _, err = conn.ExecContext(ctx, beginSQL); err == nil {
+	defer w.lock(req.Table.Name)()
+	err = w.transact(ctx, w.stagedBytes(req.Commit), func(conn *sql.Conn) (err error) {
 		counts, err = session(conn).Apply(ctx, tx)
-	}
-	if err == nil {
-		// In process, a COMMIT that is not interrupted always has a known outcome.
-		err = w.memory.commit(context.WithoutCancel(ctx), conn, stagedBytes)
-	}
+		return err
+	})
 	if err != nil {
-		sqlrun.Discard(conn) // which rolls back
-		return warehouse.Counts{}, classify(err)
+		return warehouse.Counts{}, err
 	}
-	return counts, conn.Close()
+	return counts, nil
 }
 
-func session(conn *sql.Conn) sqlrun.Session {
+// transact does work in a transaction, again if it needs more memory.
+func (w *Warehouse) transact(ctx context.Context, stagedBytes int64, work func(*sql.Conn) error) error {
+	return w.fit(ctx, func() error {
+		conn, err := w.db.Conn(ctx)
+		if err != nil {
+			return err
+		}
+		if _, err = conn.ExecContext(ctx, beginSQL); err == nil {
+			err = work(conn)
+		}
+		if err == nil {
+			// In process, a COMMIT that is not interrupted always has a known outcome.
+			err = w.memory.commit(context.WithoutCancel(ctx), conn, stagedBytes)
+		}
+		if err != nil {
+			sqlrun.Discard(conn) // which rolls back
+			return err
+		}
+		return conn.Close()
+	})
+}
+
+func session(conn querier) sqlrun.Session {
 	return sqlrun.Session{
 		Query: func(ctx context.Context, query string) ([]sqlgen.Row, error) {
 			return sqlrun.Rows(conn.QueryContext(ctx, query)) //nolint:rowserrcheck // Rows checks

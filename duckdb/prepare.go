@@ -3,6 +3,7 @@ package duckdb
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"slices"
 
 	"github.com/lading-go/lading/internal/each"
@@ -29,7 +30,13 @@ func (w *Warehouse) Prepare(ctx context.Context, req warehouse.PrepareRequest) e
 	defer w.lock(cmp.Or(req.Owner, req.Table.Name))()
 	w.catalog.Lock()
 	defer w.catalog.Unlock()
-	return w.memory.fit(ctx, func() error { return w.alter(ctx, req.Table.Name, statements, widenings) })
+	return w.transact(ctx, 0, func(conn *sql.Conn) error {
+		t := w.widener(conn, req.Table.Name)
+		if err := t.ExecAll(ctx, statements); err != nil {
+			return err
+		}
+		return t.Prepare(ctx, warehouse.PrepareRequest{Widen: widenings})
+	})
 }
 
 // DDL implements [warehouse.Alterer].

@@ -5,20 +5,15 @@ import (
 
 	"github.com/lading-go/lading/internal/books"
 	"github.com/lading-go/lading/internal/sqlgen"
-	"github.com/lading-go/lading/internal/sqlrun"
 	"github.com/lading-go/lading/warehouse"
 )
 
-func (w *Warehouse) query(ctx context.Context, query string) ([]sqlgen.Row, error) {
-	if w.db == nil {
-		return nil, errNoPool
-	}
-	var rows []sqlgen.Row
-	err := w.memory.fit(ctx, func() (err error) {
-		rows, err = sqlrun.Rows(w.db.QueryContext(ctx, query)) //nolint:rowserrcheck // Rows checks
+func (w *Warehouse) query(ctx context.Context, query string) (rows []sqlgen.Row, err error) {
+	err = w.fit(ctx, func() (err error) {
+		rows, err = session(w.db).Query(ctx, query)
 		return err
 	})
-	return rows, classify(err)
+	return rows, err
 }
 
 func (w *Warehouse) books(table string) books.Reader {

@@ -1,6 +1,7 @@
 package snowflake
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"strings"
@@ -98,10 +99,7 @@ func firstError(file, cause string, line int64, column string) *warehouse.RowErr
 }
 
 func rowError(r session.Row) warehouse.RowError {
-	line := r.Number("row_start_line")
-	if line == 0 {
-		line = r.Number("line")
-	}
+	line := cmp.Or(r.Number("row_start_line"), r.Number("line"))
 	return warehouse.RowError{
 		File: r.Text("file"), Line: line, Column: errorColumn(r.Text("column_name")),
 		Cause: r.Text("error"), Raw: strings.TrimRight(r.Text("rejected_record"), "\r\n"),

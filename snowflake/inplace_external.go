@@ -37,7 +37,7 @@ type Increment struct {
 // A file counts as changed when its number of rows does. Each new file is also read by a COPY, which
 // fails if it is damaged, so the role needs USAGE on the table's stage.
 func (w *Warehouse) ExternalRows(from Increment) warehouse.Source {
-	return source{needs: []string{"SELECT ON EXTERNAL TABLE " + w.names.Table(from.Table).String()}, read: func(ctx context.Context, cursor string, yield func(warehouse.Batch) bool) error {
+	return source{needs: "SELECT ON EXTERNAL TABLE " + w.names.Table(from.Table).String(), read: func(ctx context.Context, cursor string, yield func(warehouse.Batch) bool) error {
 		if from.Table == "" || from.Day == "" || from.LookBack < 0 {
 			return invalid("increment", errors.New("set Table and Day, and a LookBack that is not negative"))
 		}

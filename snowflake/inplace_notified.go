@@ -20,7 +20,7 @@ import (
 // rule replace to drop the rows that it lacks.
 func (w *Warehouse) NotifiedFiles(n manifest.Notification, how InPlaceOptions) warehouse.Source {
 	how.Format = notifiedFormat(n, how.Format)
-	var needs []string
+	var needs string
 	if len(n.Entries) > 0 {
 		needs = w.needsToRead(n.Entries[0].Location, how.Access)
 	}

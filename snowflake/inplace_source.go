@@ -45,7 +45,7 @@ func (l listing) file(how *inplace.Options, f StagedFile, batchID string) wareho
 // A source is one whose input Snowflake reads itself.
 type source struct {
 	read  func(ctx context.Context, cursor string, yield func(warehouse.Batch) bool) error
-	needs []string // privileges, as a GRANT spells them
+	needs string // a privilege, as a GRANT spells it
 }
 
 // A needError is the failure of a step whose privilege is known only once the source is being read.
@@ -66,12 +66,12 @@ func (s source) Read(ctx context.Context, cursor string) iter.Seq2[warehouse.Bat
 
 // needsToRead returns the privilege that a folder needs. ALL is USAGE on an external stage, and READ and
 // WRITE on an internal one; a stage that is not granted does not show which it is.
-func (w *Warehouse) needsToRead(location string, access Access) []string {
+func (w *Warehouse) needsToRead(location string, access Access) string {
 	folder, _ := w.names.Location(location) // reading reports an error
 	if integration, err := dialect.Identifier(access.Integration); err == nil {
-		return []string{"USAGE ON INTEGRATION " + dialect.Quote(integration)}
+		return "USAGE ON INTEGRATION " + dialect.Quote(integration)
 	}
-	return []string{"ALL ON STAGE " + folder.Object.String()}
+	return "ALL ON STAGE " + folder.Object.String()
 }
 
 // InPlace is a source of files that Snowflake reads where they lie, in the order that a typed load

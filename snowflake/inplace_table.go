@@ -20,7 +20,7 @@ func (w *Warehouse) FromTable(schema, table string) warehouse.Source {
 	if schema != "" {
 		from.Schema, nameErr = dialect.Identifier(schema)
 	}
-	return source{needs: []string{"SELECT ON TABLE " + from.String()}, read: func(ctx context.Context, _ string, yield func(warehouse.Batch) bool) error {
+	return source{needs: "SELECT ON TABLE " + from.String(), read: func(ctx context.Context, _ string, yield func(warehouse.Batch) bool) error {
 		if nameErr != nil {
 			return invalid("source table", nameErr)
 		}

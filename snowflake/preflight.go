@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/lading-go/lading/internal/books"
@@ -62,11 +61,14 @@ func (p *preflight) add(probe warehouse.Probe) bool {
 
 // right adds the outcome of using a privilege, which is spelt as in a GRANT.
 func (p *preflight) right(privilege string, err error) bool {
-	fix := ""
-	if session.Denied(err) {
-		fix = "GRANT " + privilege + " TO ROLE " + dialect.Quote(p.role) + ";"
+	return p.add(warehouse.Checked(privilege, err, p.grantIfDenied(privilege, err)))
+}
+
+func (p *preflight) grantIfDenied(privilege string, err error) string {
+	if !session.Denied(err) {
+		return ""
 	}
-	return p.add(warehouse.Checked(privilege, err, fix))
+	return "GRANT " + privilege + " TO ROLE " + dialect.Quote(p.role) + ";"
 }
 
 func (p *preflight) signIn(ctx context.Context) bool {
@@ -219,19 +221,13 @@ func (p *preflight) stageRights(ctx context.Context, s *session.Session, jobs []
 func (p *preflight) sourceRights(ctx context.Context, jobs []warehouse.PreflightJob) {
 	for _, job := range jobs {
 		own, ok := job.Source.(source)
-		if !ok || len(own.needs) == 0 {
+		if !ok || own.needs == "" {
 			continue
 		}
 		err := own.read(ctx, "", func(warehouse.Batch) bool { return false })
-		probe := warehouse.Checked("read the source of "+job.Table.Name, err, "")
 		if step, ok := errors.AsType[needError](err); ok {
-			own.needs = []string{step.privilege}
+			own.needs = step.privilege
 		}
-		for _, privilege := range own.needs {
-			if session.Denied(err) {
-				probe.Fix = strings.TrimSpace(probe.Fix + " GRANT " + privilege + " TO ROLE " + dialect.Quote(p.role) + ";")
-			}
-		}
-		p.probes = append(p.probes, probe)
+		p.probes = append(p.probes, warehouse.Checked("read the source of "+job.Table.Name, err, p.grantIfDenied(own.needs, err)))
 	}
 }

@@ -1,6 +1,7 @@
 package sqlgen
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -17,6 +18,17 @@ func (m merge) marker(value side) string {
 	default:
 		return m.expand("COALESCE(%s = %s, FALSE)", value(marker.Column), m.Text(marker.Value))
 	}
+}
+
+// deletes is the marker as a condition that is never empty.
+func (m merge) deletes(value side) string { return cmp.Or(m.marker(value), "FALSE") }
+
+// noDelete returns the condition, if there is one, that a row does not delete its key.
+func (m merge) noDelete(value side) []string {
+	if marker := m.marker(value); marker != "" {
+		return []string{"NOT " + marker}
+	}
+	return nil
 }
 
 // heedsDeletes reports whether a winner may end up as no live row.
@@ -78,23 +90,17 @@ func (m merge) softFlags() []string {
 	if !m.marksDeleted() {
 		return nil
 	}
-	lives := m.unburied()
-	if marker := m.marker(m.incoming); marker != "" {
-		lives = append(lives, "NOT "+marker)
-	}
+	lives := append(m.unburied(), m.noDelete(m.incoming)...)
 	ends := slices.Concat([]string{m.expand("l.{_lading_latest} = 1")}, m.supersedes(), []string{not(All(lives))})
 	return []string{m.expand("MAX(CASE WHEN %s THEN 1 ELSE 0 END) OVER (%s) AS {_lading_gone}", All(ends), m.byKey())}
 }
 
 // gone returns the condition that the last thing known of a winner's key is a delete.
 func (m merge) gone() string {
-	switch marker := m.marker(m.ready); {
-	case m.marksDeleted():
+	if m.marksDeleted() {
 		return m.expand("s.{_lading_gone} = 1")
-	case marker != "":
-		return marker
 	}
-	return "FALSE"
+	return m.deletes(m.ready)
 }
 
 // undeleted returns the condition, if there is one, that a stored row is not marked.

@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"github.com/lading-go/lading/internal/each"
+	"github.com/lading-go/lading/internal/fieldpath"
 	"github.com/lading-go/lading/internal/names"
 	"github.com/lading-go/lading/warehouse"
 )
 
 // A Dialect is what differs between warehouses in the shared statements.
 type Dialect interface {
-	Digester
 
 	// Ident quotes a column's name.
 	Ident(name string) string
@@ -46,6 +46,13 @@ type Dialect interface {
 
 	// UnixMicros returns a timestamp as an integer.
 	UnixMicros(expr string) string
+
+	// SHA256 returns the digest of a string's UTF-8 bytes, in lower-case hex, for [warehouse.Erasure].
+	SHA256(expr string) string
+
+	// KeyText spells a date, a datetime, a time or bytes as a digest takes them, and an integer or a
+	// decimal plainly, with or without trailing zeros.
+	KeyText(expr string, t warehouse.Type) string
 }
 
 // The bookkeeping tables.
@@ -133,6 +140,16 @@ func StaleLanding(name string, before time.Time) bool {
 func Stale(id string, before time.Time) bool {
 	began, ok := warehouse.CommitID(id).Began()
 	return ok && began.Before(before)
+}
+
+// JSONPath spells steps below the root as DuckDB and BigQuery read them.
+func JSONPath(steps []fieldpath.Step) string {
+	return "$" + each.Join(steps, "", func(step fieldpath.Step) string {
+		if step.IsIndex {
+			return fmt.Sprintf("[%d]", step.Index)
+		}
+		return `."` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(step.Name) + `"`
+	})
 }
 
 // Idents quotes names, puts a prefix before each and joins them with commas.

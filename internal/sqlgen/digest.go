@@ -10,16 +10,6 @@ import (
 	"github.com/lading-go/lading/warehouse"
 )
 
-// A Digester is the part of a dialect that takes the digests of [warehouse.Erasure].
-type Digester interface {
-	// SHA256 returns the digest of a string's UTF-8 bytes, in lower-case hex.
-	SHA256(expr string) string
-
-	// KeyText spells a date, a datetime, a time or bytes as a digest takes them, and an integer or a
-	// decimal plainly, with or without trailing zeros.
-	KeyText(expr string, t warehouse.Type) string
-}
-
 func (b Builder) digest(text string) string {
 	return b.expand("SUBSTR(%s, 1, %s)", b.SHA256(text), strconv.Itoa(keydigest.Length))
 }

@@ -54,9 +54,7 @@ func (m merge) wronglyNull(column string) string {
 	if slices.Contains(slices.Concat(m.table.Keys, m.table.Version), column) {
 		return conditions[0]
 	}
-	if marker := m.marker(m.incoming); marker != "" {
-		conditions = append(conditions, "NOT "+marker)
-	}
+	conditions = append(conditions, m.noDelete(m.incoming)...)
 	if m.table.Partial {
 		conditions = append(conditions, m.has(column))
 	}

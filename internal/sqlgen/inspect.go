@@ -40,15 +40,11 @@ func (b Builder) Inspect(req warehouse.InspectRequest) (string, error) {
 }
 
 // tested returns the conditions that a row brings a value for the column, even if that is NULL.
-func (m merge) tested(column string) (conditions []string) {
-	if marker := m.marker(m.incoming); marker != "" {
-		conditions = append(conditions, "NOT "+marker)
-	}
+func (m merge) tested(column string) []string {
 	if m.table.Partial && slices.Contains(m.req.Absent, column) {
-		place := slices.Index(ColumnNames(m.table.Columns), column) + 1
-		conditions = append(conditions, m.expand("COALESCE(SUBSTR(l.{_lading_absent}, %s, 1), '0') = '0'", strconv.Itoa(place)))
+		return append(m.noDelete(m.incoming), m.has(column))
 	}
-	return conditions
+	return m.noDelete(m.incoming)
 }
 
 func (m merge) picks(test warehouse.ValueTest) (string, error) {

@@ -132,13 +132,6 @@ func (m merge) versions(condition string) (side, string) {
 	}, from
 }
 
-func (m merge) deletes(value side) string {
-	if marker := m.marker(value); marker != "" {
-		return marker
-	}
-	return "FALSE"
-}
-
 func (m merge) logFresh() string {
 	value, from := m.versions(m.isFresh())
 	return m.intoLog(m.stamp(), logged(m.beside.Log), value, m.deletes(m.incoming), from)

@@ -108,14 +108,11 @@ func (m merge) given(column string) string {
 
 // giverValue selects the landed value of a column's giver.
 func (m merge) giverValue(column string, running bool) string {
-	gives, window := m.expand("l.{_lading_rank} = %s", m.giver(column)), m.byKey()
-	if marker := m.marker(m.incoming); marker != "" {
-		gives += " AND NOT " + marker
-	}
+	gives, window := append([]string{m.expand("l.{_lading_rank} = %s", m.giver(column))}, m.noDelete(m.incoming)...), m.byKey()
 	if running {
 		window += ", " + m.giver(column)
 	}
-	return m.expand("MAX(CASE WHEN %s THEN %s END) OVER (%s) AS %s", gives, m.landed[column], window, m.given(column))
+	return m.expand("MAX(CASE WHEN %s THEN %s END) OVER (%s) AS %s", All(gives), m.landed[column], window, m.given(column))
 }
 
 // kept spells a column's value, over givers, if an absent field keeps the one before.
@@ -147,10 +144,7 @@ func (m merge) lacking(columns []string, fault func(column string) string) strin
 	cases := each.Join(columns, "\n  ", func(column string) string {
 		return m.expand("WHEN %s THEN %s", fault(column), strconv.Itoa(m.place(column)))
 	})
-	applies := m.applies()
-	if marker := m.marker(m.incoming); marker != "" {
-		applies += " AND NOT " + marker
-	}
+	applies := All(append([]string{m.applies()}, m.noDelete(m.incoming)...))
 	winners := m.expand("SELECT l.{_lading_order} AS {at}, 1 AS {n}, %s AS {applies}, CASE\n  %s\nEND AS {other}\n%s\nWHERE l.{_lading_rank} = 1",
 		applies, cases, m.givers(false))
 	return m.expand("SELECT * FROM %s AS e WHERE e.{applies} AND e.{other} IS NOT NULL", nest(winners))

@@ -1,6 +1,7 @@
 package sqlgen
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -49,10 +50,7 @@ func (m merge) removable(days []time.Time) string {
 			keys, from, isData, m.Text(warehouse.LandingKindKept), keys)
 		where = append(where, m.expand("NOT EXISTS (SELECT 1 FROM %s AS l WHERE %s)", nest(onlyRejected), All(m.twins(m.stored, m.incoming))))
 	}
-	if len(where) == 0 {
-		return "TRUE"
-	}
-	return strings.Join(where, "\n  AND ")
+	return cmp.Or(strings.Join(where, "\n  AND "), "TRUE")
 }
 
 // inPeriods lists the periods as literal ranges, which prune where a subquery would not.

@@ -100,7 +100,7 @@ func (t Table) copyAndSwap(ctx context.Context, a attempt, w warehouse.Widening)
 			err = fmt.Errorf("%w: it changed the table meanwhile; run again: %w", warehouse.ErrConflict, err)
 		}
 	}()
-	if err := t.execAll(ctx, append(t.copy(a, a.column, w), t.rename(a.column, a.old()), t.SQL.AwaitCommit())); err != nil {
+	if err := t.ExecAll(ctx, append(t.copy(a, a.column, w), t.rename(a.column, a.old()), t.SQL.AwaitCommit())); err != nil {
 		return err
 	}
 	if unchanged, err := t.isAsIn(ctx, a.old(), w); err != nil || !unchanged {
@@ -109,10 +109,11 @@ func (t Table) copyAndSwap(ctx context.Context, a attempt, w warehouse.Widening)
 	if err := t.checkValues(ctx, a.old(), w); err != nil {
 		return err
 	}
-	return t.execAll(ctx, t.swap(a, w))
+	return t.ExecAll(ctx, t.swap(a, w))
 }
 
-func (t Table) execAll(ctx context.Context, statements []string) error {
+// ExecAll runs statements in order.
+func (t Table) ExecAll(ctx context.Context, statements []string) error {
 	for _, statement := range statements {
 		if err := t.Exec(ctx, statement); err != nil {
 			return err

@@ -1,7 +1,9 @@
 package dialect
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 
 	bq "cloud.google.com/go/bigquery"
 
@@ -17,24 +19,19 @@ const (
 	wideScale     = 18 // how an unconstrained BIGNUMERIC shares them out
 )
 
-type typePair struct {
-	spec  warehouse.Type
-	field bq.FieldType
-	sql   string
-}
-
-func plainTypes() []typePair {
-	return []typePair{
-		{warehouse.String, bq.StringFieldType, "STRING"},
-		{warehouse.Int64, bq.IntegerFieldType, "INT64"},
-		{warehouse.Float64, bq.FloatFieldType, "FLOAT64"},
-		{warehouse.Bool, bq.BooleanFieldType, "BOOL"},
-		{warehouse.Date, bq.DateFieldType, "DATE"},
-		{warehouse.Time, bq.TimeFieldType, "TIME"},
-		{warehouse.DateTime, bq.DateTimeFieldType, "DATETIME"},
-		{warehouse.Timestamp, bq.TimestampFieldType, "TIMESTAMP"},
-		{warehouse.JSON, bq.JSONFieldType, "JSON"},
-		{warehouse.Bytes, bq.BytesFieldType, "BYTES"},
+// plainTypes has those that GoogleSQL names as a spec does, in upper case.
+func plainTypes() map[bq.FieldType]warehouse.Type {
+	return map[bq.FieldType]warehouse.Type{
+		bq.StringFieldType:    warehouse.String,
+		bq.IntegerFieldType:   warehouse.Int64,
+		bq.FloatFieldType:     warehouse.Float64,
+		bq.BooleanFieldType:   warehouse.Bool,
+		bq.DateFieldType:      warehouse.Date,
+		bq.TimeFieldType:      warehouse.Time,
+		bq.DateTimeFieldType:  warehouse.DateTime,
+		bq.TimestampFieldType: warehouse.Timestamp,
+		bq.JSONFieldType:      warehouse.JSON,
+		bq.BytesFieldType:     warehouse.Bytes,
 	}
 }
 
@@ -48,9 +45,9 @@ func Field(c warehouse.Column) (*bq.FieldSchema, error) {
 		}
 		return field, nil
 	}
-	for _, pair := range plainTypes() {
-		if pair.spec == c.Type {
-			return &bq.FieldSchema{Name: c.Name, Type: pair.field}, nil
+	for field, t := range plainTypes() {
+		if t == c.Type {
+			return &bq.FieldSchema{Name: c.Name, Type: field}, nil
 		}
 	}
 	return nil, fmt.Errorf("%w: the BigQuery adapter does not know type %q", warehouse.ErrInvalidSpec, c.Type)
@@ -58,12 +55,7 @@ func Field(c warehouse.Column) (*bq.FieldSchema, error) {
 
 // NativeType spells a field's type as GoogleSQL does.
 func NativeType(field *bq.FieldSchema) string {
-	name := string(field.Type)
-	for _, pair := range plainTypes() {
-		if pair.field == field.Type {
-			name = pair.sql
-		}
-	}
+	name := cmp.Or(strings.ToUpper(string(plainTypes()[field.Type])), string(field.Type))
 	switch {
 	case field.Precision > 0:
 		name += fmt.Sprintf("(%d, %d)", field.Precision, field.Scale)
@@ -93,12 +85,7 @@ func SpecType(field *bq.FieldSchema) warehouse.Type {
 	case field.Type == bq.BigNumericFieldType:
 		return warehouse.Decimal(specPrecision, wideScale)
 	}
-	for _, pair := range plainTypes() {
-		if pair.field == field.Type {
-			return pair.spec
-		}
-	}
-	return ""
+	return plainTypes()[field.Type]
 }
 
 // Capacity returns all that a decimal field holds, if that is more than its SpecType.

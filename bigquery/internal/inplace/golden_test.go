@@ -4,12 +4,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lading-go/lading/bigquery/internal/jobs"
-
 	bq "cloud.google.com/go/bigquery"
 	"github.com/stretchr/testify/require"
 
 	"github.com/lading-go/lading/bigquery/internal/dialect"
+	"github.com/lading-go/lading/bigquery/internal/jobs"
 	"github.com/lading-go/lading/internal/binding"
 	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/internal/sqlgen/sqlgentest"

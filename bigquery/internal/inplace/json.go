@@ -7,6 +7,7 @@ import (
 
 	"github.com/lading-go/lading/bigquery/internal/dialect"
 	"github.com/lading-go/lading/internal/fieldpath"
+	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -49,17 +50,7 @@ func typeAt(parsed string, steps []fieldpath.Step) string {
 	return "JSON_TYPE(JSON_QUERY(" + parsed + ", " + jsonPath(steps) + "))"
 }
 
-func jsonPath(steps []fieldpath.Step) string {
-	path := "$"
-	for _, step := range steps {
-		if step.IsIndex {
-			path += fmt.Sprintf("[%d]", step.Index)
-		} else {
-			path += `."` + step.Name + `"`
-		}
-	}
-	return dialect.Text(path)
-}
+func jsonPath(steps []fieldpath.Step) string { return dialect.Text(sqlgen.JSONPath(steps)) }
 
 func checkPath(steps []fieldpath.Step) error {
 	for _, step := range steps {

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/lading-go/lading/internal/binding"
-
 	"github.com/lading-go/lading/warehouse"
 )
 

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -85,10 +86,7 @@ func requestError(ctx context.Context, err error) error {
 	if !ok {
 		return warehouse.Temporary(fmt.Errorf("no reply from BigQuery: %w", withoutDeadline(err)))
 	}
-	f := &failure{message: reply.Message, status: reply.Code, cause: reply}
-	if f.message == "" {
-		f.message = http.StatusText(reply.Code)
-	}
+	f := &failure{message: cmp.Or(reply.Message, http.StatusText(reply.Code)), status: reply.Code, cause: reply}
 	if len(reply.Errors) > 0 {
 		f.reason = reply.Errors[0].Reason
 	}

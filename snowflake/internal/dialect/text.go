@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -36,12 +37,7 @@ func Text(s string) string {
 func Texts(list []string) string { return each.Join(list, ", ", Text) }
 
 // Bool returns a boolean literal.
-func Bool(b bool) string {
-	if b {
-		return "TRUE"
-	}
-	return "FALSE"
-}
+func Bool(b bool) string { return strings.ToUpper(strconv.FormatBool(b)) }
 
 // InUTC gives an instant the offset +00:00.
 func InUTC(expr string) string { return Call("CONVERT_TIMEZONE", "'UTC'", expr) }

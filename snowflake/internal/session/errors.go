@@ -71,14 +71,6 @@ func (e driverError) Is(target error) bool {
 	return target == books.ErrAbsent && e.code == codeAbsent || target == books.ErrNoColumn && e.code == codeNoColumn
 }
 
-// marked returns the error, as temporary if it is transient.
-func (e driverError) marked() error {
-	if e.transient() {
-		return warehouse.Temporary(e)
-	}
-	return e
-}
-
 func (e driverError) transient() bool {
 	switch e.code {
 	case codeIncident, codeLockWait, codeExists, codeUnavailable, codePostFailed, codeChunkFailed, codeUploadFailed,

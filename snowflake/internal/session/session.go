@@ -170,12 +170,12 @@ func (s *Session) Each(ctx context.Context, statement string, use func(Row) erro
 	return stopped
 }
 
-// classify keeps the end of the context, which looks like a network timeout, from being retried.
+// classify marks a transient error. The end of the context looks like a network timeout, and must not be retried.
 func classify(ctx context.Context, failure driverError) error {
-	if ctx.Err() != nil {
-		return failure
+	if ctx.Err() == nil && failure.transient() {
+		return warehouse.Temporary(failure)
 	}
-	return failure.marked()
+	return failure
 }
 
 func (s *Session) statementContext(ctx context.Context) context.Context {
