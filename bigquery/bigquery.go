@@ -29,7 +29,7 @@ import (
 )
 
 // A Warehouse loads into one dataset. It is safe for concurrent use. It is also a [warehouse.Historian], a
-// [warehouse.Monitor] and a [warehouse.Repairer].
+// [warehouse.HistoryQuerier], a [warehouse.Monitor] and a [warehouse.Repairer].
 type Warehouse struct {
 	pushQueues
 	readers
@@ -52,22 +52,7 @@ type (
 	readers    = books.Readers
 )
 
-var _ interface {
-	warehouse.Warehouse
-	warehouse.Planner
-	warehouse.Historian
-	warehouse.Profiler
-	warehouse.Inspector
-	warehouse.Monitor
-	warehouse.ViewMaker
-	warehouse.InPlaceLoader
-	warehouse.InPlacePlanner
-	warehouse.TableReader
-	warehouse.Preflighter
-	warehouse.Alterer
-	warehouse.Rehearser
-	warehouse.Repairer
-} = (*Warehouse)(nil)
+var _ books.Adapter = (*Warehouse)(nil)
 
 // commitsPerPace gives 20 commits in ten seconds, where a table takes 25 INSERT statements.
 const commitsPerPace = 5

@@ -24,22 +24,22 @@ func (w *Warehouse) missingBookkeeping(ctx context.Context, b sqlgen.Builder, da
 	inherits := work == nil || work.DefaultTableExpiration > 0
 	var migration []string
 	for _, table := range bookTables(b) {
-		meta, err := w.metadata(ctx, w.opts.WorkDataset, table.name)
-		if meta != nil && len(table.added) > 0 && !slices.ContainsFunc(meta.Schema, func(f *bq.FieldSchema) bool { return f.Name == table.added[0].Name }) {
-			migration = slices.Insert(migration, 0, addColumns(b, b.Work(table.name), table.added...)) // the commits come last, as in sqlgen.Migration
+		meta, err := w.metadata(ctx, w.opts.WorkDataset, table.Name)
+		if meta != nil && len(table.Added) > 0 && !slices.ContainsFunc(meta.Schema, func(f *bq.FieldSchema) bool { return f.Name == table.Added[0].Name }) {
+			migration = slices.Insert(migration, 0, addColumns(b, b.Work(table.Name), table.Added...)) // the commits come last, as in sqlgen.Migration
 		}
 		switch {
 		case err != nil:
 			return nil, false, err
-		case meta == nil && table.isNew && len(migration) > 0:
+		case meta == nil && table.New && len(migration) > 0:
 			migration = slices.Insert(migration, 0, table.create)
 		case meta == nil && w.opts.CreateNothing:
-			return nil, false, forbidden("table " + table.name)
+			return nil, false, forbidden("table " + table.Name)
 		case meta == nil:
-			statements, shared = append(statements, table.create), shared || table.name != b.HeadTable()
+			statements, shared = append(statements, table.create), shared || table.Name != b.HeadTable()
 		}
 		if meta == nil && inherits || meta != nil && !meta.ExpirationTime.IsZero() {
-			statements = append(statements, keepForever(b, table.name))
+			statements = append(statements, keepForever(b, table.Name))
 		}
 	}
 	if w.opts.CreateNothing && len(migration) > 0 {

@@ -24,7 +24,7 @@ const (
 	ClearExpiry     Expiry = "CLEAR" // remove the target's expiry, and that of its partitions
 )
 
-func (e Expiry) check(warehouse.Table) error {
+func (e Expiry) check() error {
 	if !slices.Contains([]Expiry{"", KeepExpiry, DropExpiredRows, ClearExpiry}, e) {
 		return fmt.Errorf("unknown Expiry %q; use KeepExpiry, DropExpiredRows or ClearExpiry", e)
 	}

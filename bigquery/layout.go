@@ -60,10 +60,8 @@ func (l Layout) over(spec warehouse.Layout) Layout {
 
 // resolve fills in the defaults, and spells names as the table does.
 func (l Layout) resolve(table warehouse.Table) (Layout, error) {
-	for _, step := range []func(warehouse.Table) error{l.resolvePartitions, l.resolveCluster, l.Expiry.check} {
-		if err := step(table); err != nil {
-			return Layout{}, fmt.Errorf("%w: layout of table %q: %w", warehouse.ErrInvalidSpec, table.Name, err)
-		}
+	if err := cmp.Or(l.resolvePartitions(table), l.resolveCluster(table), l.Expiry.check()); err != nil {
+		return Layout{}, fmt.Errorf("%w: layout of table %q: %w", warehouse.ErrInvalidSpec, table.Name, err)
 	}
 	return l, nil
 }

@@ -54,7 +54,7 @@ func (w *Warehouse) planTable(req warehouse.PrepareRequest) ([]string, error) {
 func (w *Warehouse) planBookkeeping(b sqlgen.Builder) []string {
 	statements := each.Map(w.datasets(), func(name string) string { return w.createDataset(name, cmp.Or(w.opts.Location, defaultLocation)) })
 	for _, table := range bookTables(b) {
-		statements = append(statements, table.create, keepForever(b, table.name))
+		statements = append(statements, table.create, keepForever(b, table.Name))
 	}
 	return statements
 }

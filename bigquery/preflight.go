@@ -148,20 +148,19 @@ func (p *preflight) checkTables(ctx context.Context) {
 			p.check("rights on table "+path, err, p.grant(role, "TABLE", path))
 		}
 	}
+	askIfExists := func(dataset, table string, alters bool) {
+		rights := []string{readRight, writeRight}
+		if alters {
+			rights = append(rights, alterRight)
+		}
+		if exists, err := p.metadata(ctx, dataset, table); exists != nil || err != nil {
+			ask(p.jobs, dataset, table, editorRole, rights...)
+		}
+	}
 	for _, job := range p.Jobs {
-		rights := func(alters bool) []string {
-			if alters {
-				return []string{readRight, writeRight, alterRight}
-			}
-			return []string{readRight, writeRight}
-		}
-		if exists, err := p.metadata(ctx, p.opts.Dataset, job.Table.Name); exists != nil || err != nil {
-			ask(p.jobs, p.opts.Dataset, job.Table.Name, editorRole, rights(len(job.Add) > 0)...)
-		}
+		askIfExists(p.opts.Dataset, job.Table.Name, len(job.Add) > 0)
 		for _, table := range bookTables(p.builder(job.Table.Name)) {
-			if exists, err := p.metadata(ctx, p.opts.WorkDataset, table.name); exists != nil || err != nil {
-				ask(p.jobs, p.opts.WorkDataset, table.name, editorRole, rights(job.Migrate)...)
-			}
+			askIfExists(p.opts.WorkDataset, table.Name, job.Migrate)
 		}
 		if source, ok := job.Source.(inplace.Table); ok {
 			_, err := source.Metadata(ctx)

@@ -13,9 +13,8 @@ func (w *Warehouse) createDataset(name, location string) string {
 
 // A bookTable is a bookkeeping table and the statement that creates it.
 type bookTable struct {
-	name, create string
-	added        []warehouse.Column // since format version 1
-	isNew        bool               // likewise
+	sqlgen.SharedTable
+	create string
 }
 
 // bookTables ends with the head, which is built from the commits and shows that the rest is there.
@@ -26,13 +25,10 @@ func bookTables(b sqlgen.Builder) []bookTable {
 		if shared.Name == sqlgen.FilesTable {
 			cluster = append(cluster, "file_id")
 		}
-		tables = append(tables, bookTable{
-			shared.Name,
-			"CREATE TABLE IF NOT EXISTS " + b.Work(shared.Name) + " " + b.Definitions(shared.Columns, nil) + "\nCLUSTER BY " + b.Idents("", cluster...),
-			shared.Added, shared.New,
-		})
+		create := "CREATE TABLE IF NOT EXISTS " + b.Work(shared.Name) + " " + b.Definitions(shared.Columns, nil)
+		tables = append(tables, bookTable{shared, create + "\nCLUSTER BY " + b.Idents("", cluster...)})
 	}
-	return append(tables, bookTable{name: b.HeadTable(), create: b.CreateHead()})
+	return append(tables, bookTable{sqlgen.SharedTable{Name: b.HeadTable()}, b.CreateHead()})
 }
 
 // keepForever undoes the expiry that a new table inherits from its dataset.

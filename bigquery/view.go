@@ -34,8 +34,3 @@ FROM %s AS t
 CROSS JOIN UNNEST(JSON_KEYS(%s, 1)) AS _lading_key`,
 		w.qualified(w.opts.Dataset, view.Name), kept, member, b.Ident(view.Value), object, member, b.Ident(view.Count), b.Target, object)
 }
-
-// HistorySQL implements [warehouse.HistoryQuerier].
-func (w *Warehouse) HistorySQL(table warehouse.Table, at warehouse.Moment) (string, error) {
-	return w.builder(table.Name).HistorySQL(table, at)
-}

@@ -39,7 +39,7 @@ type Options struct {
 }
 
 // A Warehouse is a DuckDB database as a [warehouse.Warehouse]. It is also a [warehouse.Historian], a
-// [warehouse.Monitor] and a [warehouse.Repairer].
+// [warehouse.HistoryQuerier], a [warehouse.Monitor] and a [warehouse.Repairer].
 type Warehouse struct {
 	pushQueues
 	readers
@@ -62,22 +62,7 @@ type (
 	readers    = books.Readers
 )
 
-var _ interface {
-	warehouse.Warehouse
-	warehouse.Planner
-	warehouse.Historian
-	warehouse.Profiler
-	warehouse.Inspector
-	warehouse.Monitor
-	warehouse.ViewMaker
-	warehouse.Preflighter
-	warehouse.Alterer
-	warehouse.Rehearser
-	warehouse.Repairer
-	warehouse.TableReader
-	warehouse.InPlaceLoader
-	warehouse.InPlacePlanner
-} = (*Warehouse)(nil)
+var _ books.Adapter = (*Warehouse)(nil)
 
 // Open opens or creates a database file, or an in-memory database if path is empty. Only one process
 // can have a file open. It never downloads extensions, and creates files in the storage format of

@@ -154,10 +154,7 @@ func (t sourceTable) query(work warehouse.Work, bound binding.Binding, origin bi
 			from := bound.Sources[i][0]
 			value = convert(origin.File, work.Table, wants[i].Column, "r."+d.Ident(t.fields[from.Field]), t.types[from.Field], from.Steps)
 		}
-		native, err := d.Type(landing.Type)
-		if err != nil {
-			return "", err
-		}
+		native, _ := d.Type(landing.Type) // Prepare has refused an unknown one
 		list = append(list, "CAST("+value+" AS "+native+") AS "+d.Ident(landing.Name))
 	}
 	return "SELECT\n  " + strings.Join(list, ",\n  ") + "\nFROM " + qualified(t.schema, t.name) + " AS r", nil

@@ -24,8 +24,3 @@ func (w *Warehouse) viewSQL(view warehouse.CountsView) string {
 	return fmt.Sprintf("CREATE OR REPLACE VIEW %s AS\nSELECT %sm.key AS %s, TRY_CAST(m.value AS BIGINT) AS %s\nFROM %s AS t, json_each(t.%[6]s) AS m\nWHERE json_type(t.%[6]s) = 'OBJECT'",
 		qualified(w.options.Schema, view.Name), kept, b.Ident(view.Value), b.Ident(view.Count), b.Target, b.Ident(view.Column))
 }
-
-// HistorySQL implements [warehouse.HistoryQuerier].
-func (w *Warehouse) HistorySQL(table warehouse.Table, at warehouse.Moment) (string, error) {
-	return w.builder(table.Name).HistorySQL(table, at)
-}

@@ -23,24 +23,13 @@ func (s copyScript) all() []string { return slices.Concat(s.before, s.copies, s.
 
 // copyScript leaves out the options that a pipe refuses if the COPY is inPipe.
 func (w *Warehouse) copyScript(c Copy, inPipe bool) (copyScript, error) {
-	script, err := w.buildCopy(c, inPipe)
-	if err != nil {
-		return copyScript{}, invalid("copy into "+c.Table, err)
-	}
-	return script, nil
-}
-
-func (w *Warehouse) buildCopy(c Copy, inPipe bool) (copyScript, error) {
-	from, err := w.folderOf(c.Files)
-	if err != nil {
-		return copyScript{}, err
-	}
+	from, fromErr := w.folderOf(c.Files)
 	access, accessErr := c.Access.at(from)
 	format, formatErr := w.formatOptions(c.Format, c.Match != "")
 	options, optionsErr := c.options(inPipe)
 	values, valuesErr := c.selectList()
-	if err := cmp.Or(c.check(from, w.names.Table(c.Table)), accessErr, formatErr, optionsErr, valuesErr); err != nil {
-		return copyScript{}, err
+	if err := cmp.Or(fromErr, c.check(from, w.names.Table(c.Table)), accessErr, formatErr, optionsErr, valuesErr); err != nil {
+		return copyScript{}, invalid("copy into "+c.Table, err)
 	}
 	columns := each.Map(slices.Concat(c.Columns, sqlgen.ColumnNames(c.Transform)), w.names.Column)
 	vars := templateVars{
@@ -56,15 +45,16 @@ func (w *Warehouse) buildCopy(c Copy, inPipe bool) (copyScript, error) {
 	default:
 		opening = dialect.Lines(opening, "FROM "+vars.Path, access)
 	}
-	return c.expand(opening, vars)
+	script, err := c.expand(opening, vars)
+	return script, invalid("copy into "+c.Table, err)
 }
 
 func (c Copy) expand(opening string, vars templateVars) (script copyScript, err error) {
 	if script.before, err = render(vars, c.Before...); err != nil {
-		return script, err
+		return copyScript{}, err
 	}
 	if script.after, err = render(vars, c.After...); err != nil {
-		return script, err
+		return copyScript{}, err
 	}
 	for _, names := range c.lists() {
 		selection := patternClause(c.Files.Pattern)
@@ -74,7 +64,7 @@ func (c Copy) expand(opening string, vars templateVars) (script copyScript, err 
 		statements := []string{dialect.Lines(opening, selection, fileFormat(vars.Format), vars.Options)}
 		if c.Template != "" {
 			if statements, err = render(vars, c.Template); err != nil {
-				return script, err
+				return copyScript{}, err
 			}
 		}
 		script.copies = append(script.copies, statements...)

@@ -39,25 +39,13 @@ func (c Copy) selectList() ([]string, error) {
 		case column.Fill != "":
 			values[i], err = c.fill(column)
 		default:
-			values[i], err = c.Format.fromFile(c.Transform, i)
+			values[i], err = c.Format.fromFile(c.Transform, i, reading{record: "$1", get: "GET", csvField: "$%d"})
 		}
 		if err != nil {
 			return nil, inColumn(column, err)
 		}
 	}
 	return values, nil
-}
-
-// fromFile reads a column with only the functions that a COPY allows.
-func (f Format) fromFile(columns []warehouse.Column, i int) (string, error) {
-	if f.kind() != CSV {
-		return f.fromRecord("$1", columns[i], exactMember)
-	}
-	position, err := dialect.Place(columns, i)
-	if err != nil {
-		return "", err
-	}
-	return f.fromText(fmt.Sprint("$", position), columns[i].Type)
 }
 
 func (c Copy) fill(column warehouse.Column) (string, error) {

@@ -83,9 +83,8 @@ func (t ExternalTable) statements(w *Warehouse) ([]string, error) {
 
 // formatOptions keeps to the few that an external table has. Its columns' expressions do the rest.
 func (t ExternalTable) formatOptions() map[string]string {
-	options, kept := t.Format.commonOptions(), "COMPRESSION STRIP_OUTER_ARRAY BINARY_AS_TEXT"
+	options, kept := t.Format.options(false), "COMPRESSION STRIP_OUTER_ARRAY BINARY_AS_TEXT"
 	if t.Format.kind() == CSV {
-		maps.Copy(options, t.Format.csvOptions(false))
 		kept += ` RECORD_DELIMITER FIELD_DELIMITER SKIP_HEADER SKIP_BLANK_LINES ESCAPE_UNENCLOSED_FIELD TRIM_SPACE
 			FIELD_OPTIONALLY_ENCLOSED_BY NULL_IF EMPTY_FIELD_AS_NULL ENCODING`
 	}
@@ -118,14 +117,8 @@ func (t ExternalTable) value(i int) (string, error) {
 		return "METADATA$FILENAME", nil
 	case c.Fill != "":
 		return "", fmt.Errorf("fill %s belongs to the table that is loaded from this one", c.Fill)
-	case t.Format.kind() != CSV:
-		return t.Format.fromRecord("VALUE", c, anyCaseMember)
 	}
-	position, err := dialect.Place(t.Columns, i)
-	if err != nil {
-		return "", err
-	}
-	return t.Format.fromText(fmt.Sprintf("VALUE:c%d::VARCHAR", position), t.Columns[i].Type)
+	return t.Format.fromFile(t.Columns, i, reading{record: "VALUE", get: "GET_IGNORE_CASE", csvField: "VALUE:c%d::VARCHAR"})
 }
 
 // Refresh brings an external table's list of files up to date.

@@ -139,11 +139,7 @@ func (w *Warehouse) formatOptions(f Format, byName bool) (string, error) {
 	if byName && f.namesFields() && f.SkipRows > 0 {
 		return "", errors.New("a header's names are read only from the first line; count the header in SkipRows and set NoHeader, to read by position")
 	}
-	options := f.commonOptions()
-	if f.kind() == CSV {
-		maps.Copy(options, f.csvOptions(byName))
-	}
-	return w.spellFormat(f, options)
+	return w.spellFormat(f, f.options(byName))
 }
 
 // spellFormat returns the format's name, or else its type, the given options and its Other ones.
@@ -165,7 +161,7 @@ func (w *Warehouse) spellFormat(f Format, options map[string]string) (string, er
 	return strings.Join(list, "\n  "), nil
 }
 
-func (f Format) commonOptions() map[string]string {
+func (f Format) options(byName bool) map[string]string {
 	o := map[string]string{}
 	if f.Kind != ORC {
 		o["COMPRESSION"] = strings.ToUpper(cmp.Or(f.Compression, "AUTO"))
@@ -179,7 +175,9 @@ func (f Format) commonOptions() map[string]string {
 		o["TIME_FORMAT"] = dialect.Text(cmp.Or(f.TimeFormat, "AUTO"))
 		o["TIMESTAMP_FORMAT"] = dialect.Text(cmp.Or(f.TimestampFormat, "AUTO"))
 	}
-	switch f.Kind {
+	switch f.kind() {
+	case CSV:
+		maps.Copy(o, f.csvOptions(byName))
 	case JSON:
 		o["STRIP_OUTER_ARRAY"] = dialect.Bool(f.StripOuter)
 	case XML:

@@ -11,9 +11,26 @@ import (
 	"github.com/lading-go/lading/warehouse"
 )
 
-// fromRecord reads a column of a Copy or an external table from a record of any format but CSV. The
-// function that it is given finds a field of the record.
-func (f Format) fromRecord(record string, c warehouse.Column, member func(record, name string) string) (value string, err error) {
+// A reading is how a Copy or an external table names what a file holds.
+type reading struct {
+	record   string
+	get      string // the function that finds a member
+	csvField string // a format for the position
+}
+
+// fromFile reads a column with only the functions that a COPY allows.
+func (f Format) fromFile(columns []warehouse.Column, i int, by reading) (string, error) {
+	if f.kind() != CSV {
+		return f.fromRecord(columns[i], by)
+	}
+	position, err := dialect.Place(columns, i)
+	if err != nil {
+		return "", err
+	}
+	return f.fromText(fmt.Sprintf(by.csvField, position), columns[i].Type)
+}
+
+func (f Format) fromRecord(c warehouse.Column, by reading) (value string, err error) {
 	steps := []fieldpath.Step{{Name: cmp.Or(c.Field, c.Name)}}
 	if c.Path != "" {
 		steps, err = fieldpath.Parse(c.Path)
@@ -24,13 +41,13 @@ func (f Format) fromRecord(record string, c warehouse.Column, member func(record
 	case c.Position > 0:
 		return "", fmt.Errorf("a Position needs CSV, not %s", f.Kind)
 	case len(steps) == 0:
-		return f.fromVariant(record, c.Type)
+		return f.fromVariant(by.record, c.Type)
 	case steps[0].IsIndex:
 		return "", fmt.Errorf("path %q must start with a field's name", c.Path)
 	case f.Kind == XML:
 		return "", errors.New("XML has no fields; load the path $ into a json column, or give an expression")
 	}
-	if value = member(record, steps[0].Name); f.Kind != JSON && (c.Type == warehouse.JSON || len(steps) > 1) {
+	if value = dialect.Call(by.get, by.record, dialect.Text(steps[0].Name)); f.Kind != JSON && (c.Type == warehouse.JSON || len(steps) > 1) {
 		// A typed file may hold JSON as text. The text of a nested value is JSON too.
 		value = dialect.Call("PARSE_JSON", value+"::VARCHAR")
 	}
@@ -39,10 +56,6 @@ func (f Format) fromRecord(record string, c warehouse.Column, member func(record
 
 // exactMember takes the name as text, since QUOTED_IDENTIFIERS_IGNORE_CASE may fold the step of a path.
 func exactMember(record, name string) string { return dialect.Call("GET", record, dialect.Text(name)) }
-
-func anyCaseMember(record, name string) string {
-	return dialect.Call("GET_IGNORE_CASE", record, dialect.Text(name))
-}
 
 func (f Format) fromVariant(variant string, t warehouse.Type) (string, error) {
 	switch {

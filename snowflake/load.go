@@ -19,12 +19,12 @@ const (
 
 // Load implements [warehouse.Loader].
 func (w *Warehouse) Load(ctx context.Context, req warehouse.LoadRequest) (warehouse.Landed, error) {
-	statements, err := w.copyParts(req)
-	if err != nil || len(statements) == 0 {
-		return warehouse.Landed{}, err
+	statements := w.copyParts(req)
+	if len(statements) == 0 {
+		return warehouse.Landed{}, nil
 	}
 	var landed warehouse.Landed
-	err = w.pool.Pooled(ctx, func(s *session.Session) error {
+	err := w.pool.Pooled(ctx, func(s *session.Session) error {
 		results, err := copyAndCommit(ctx, s, statements)
 		if err != nil {
 			s.Discard()
@@ -82,13 +82,9 @@ func (w *Warehouse) countLanding(commit warehouse.CommitID) string {
 	return fmt.Sprintf("SELECT COUNT(*) AS all_rows, COUNT(%s) AS bookkeeping_rows FROM %s", dialect.Dialect{}.Ident(warehouse.LandingKind), w.names.Landing(commit))
 }
 
-func (w *Warehouse) copyParts(req warehouse.LoadRequest) ([]string, error) {
-	from, err := w.partsSource(req.Work)
-	if err != nil {
-		return nil, err
-	}
+func (w *Warehouse) copyParts(req warehouse.LoadRequest) (statements []string) {
+	from := w.partsSource(req.Work)
 	files := each.Map(req.Parts, func(part warehouse.Staged) string { return part.Location })
-	var statements []string
 	for chunk := range dialect.Chunks(files, func(name string) int { return len(name) }) {
 		statement := dialect.Lines(from, "FILES = ("+dialect.Texts(chunk)+")", partsFormat, "ON_ERROR = ABORT_STATEMENT "+dialect.StrictCopy)
 		if w.parts.Kind == dialect.TableStage {
@@ -96,24 +92,20 @@ func (w *Warehouse) copyParts(req warehouse.LoadRequest) ([]string, error) {
 		}
 		statements = append(statements, statement)
 	}
-	return statements, nil
+	return statements
 }
 
 // partsSource opens a COPY of parts. It selects each field, because matching by name is documented
 // to refuse an empty string in Parquet; a table stage allows no SELECT.
-func (w *Warehouse) partsSource(work warehouse.Work) (string, error) {
+func (w *Warehouse) partsSource(work warehouse.Work) string {
 	into, folder := w.names.Landing(work.Commit), w.commitFolder(work.Commit)
 	if folder.Kind == dialect.TableStage {
-		return dialect.Lines("COPY INTO "+into.String(), "FROM "+folder.String()), nil
+		return dialect.Lines("COPY INTO "+into.String(), "FROM "+folder.String())
 	}
 	b := w.names.Data(work.Table.Name)
 	var columns, values []string
 	for _, c := range work.LandingColumns() {
-		native, err := b.Type(c.Type)
-		if err != nil {
-			return "", err
-		}
-		columns, values = append(columns, b.Ident(c.Name)), append(values, exactMember("$1", c.Name)+"::"+native)
+		columns, values = append(columns, b.Ident(c.Name)), append(values, exactMember("$1", c.Name)+"::"+b.Native(c.Type)) // the landing table has it
 	}
-	return dialect.CopySelect(into, columns, values, folder), nil
+	return dialect.CopySelect(into, columns, values, folder)
 }

@@ -16,10 +16,6 @@ func (w *Warehouse) Plan(req warehouse.PlanRequest) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	load, err := w.planLoad(req)
-	if err != nil {
-		return nil, err
-	}
 	target, err := sqlgen.Each(w.createStatements, warehouse.PrepareRequest{Work: merge.Work, Target: len(merge.Table.Columns) > 0}, req.Companions...)
 	if err != nil {
 		return nil, err
@@ -32,7 +28,7 @@ func (w *Warehouse) Plan(req warehouse.PlanRequest) ([]string, error) {
 	for _, schema := range w.schemas() {
 		plan = append(plan, w.showSchema(schema), w.createSchema(schema))
 	}
-	plan = slices.Concat(plan, create, req.InPlace, load, target, []string{w.pool.AlterSession(), "BEGIN"},
+	plan = slices.Concat(plan, create, req.InPlace, w.planLoad(req), target, []string{w.pool.AlterSession(), "BEGIN"},
 		tx.Statements(), []string{"COMMIT"})
 	if lands {
 		plan = append(plan, w.planClean(merge.Work)...)
@@ -40,17 +36,15 @@ func (w *Warehouse) Plan(req warehouse.PlanRequest) ([]string, error) {
 	return plan, nil
 }
 
-func (w *Warehouse) planLoad(req warehouse.PlanRequest) ([]string, error) {
+func (w *Warehouse) planLoad(req warehouse.PlanRequest) (plan []string) {
 	if len(req.Parts) == 0 {
-		return nil, nil
+		return nil
 	}
-	var plan []string
 	load := warehouse.LoadRequest{Work: req.Merge.Work}
 	for _, part := range req.Parts {
 		plan, load.Parts = append(plan, w.planStage(load.Commit, part)), append(load.Parts, w.staged(part))
 	}
-	copies, err := w.copyParts(load)
-	return slices.Concat(plan, copies, []string{"COMMIT"}), err
+	return slices.Concat(plan, w.copyParts(load), []string{"COMMIT"})
 }
 
 func (w *Warehouse) planStage(commit warehouse.CommitID, part warehouse.Part) string {

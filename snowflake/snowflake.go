@@ -10,10 +10,10 @@ import (
 
 	"gocloud.dev/blob"
 
+	"github.com/lading-go/lading/internal/books"
 	"github.com/lading-go/lading/internal/turns"
 	"github.com/lading-go/lading/snowflake/internal/dialect"
 	"github.com/lading-go/lading/snowflake/internal/session"
-	"github.com/lading-go/lading/warehouse"
 )
 
 const (
@@ -97,22 +97,7 @@ type Warehouse struct {
 
 type pushQueues = turns.Queues
 
-var _ interface {
-	warehouse.Warehouse
-	warehouse.Planner
-	warehouse.Historian
-	warehouse.Profiler
-	warehouse.Inspector
-	warehouse.Monitor
-	warehouse.ViewMaker
-	warehouse.InPlaceLoader
-	warehouse.InPlacePlanner
-	warehouse.TableReader
-	warehouse.Preflighter
-	warehouse.Alterer
-	warehouse.Rehearser
-	warehouse.Repairer
-} = (*Warehouse)(nil)
+var _ books.Adapter = (*Warehouse)(nil)
 
 // New checks the options and connects to nothing. The pool stays the caller's to close. With a nil
 // db the warehouse can only show SQL.
@@ -125,10 +110,8 @@ func New(db *sql.DB, opts Options) (*Warehouse, error) {
 		pushQueues: turns.New(), opts: opts, names: dialect.Names{KeepCase: opts.KeepCase},
 		pool: session.Pool{DB: db, QueryTag: opts.QueryTag, LockTimeout: opts.LockTimeout, FinishStatements: opts.FinishStatements},
 	}
-	for _, step := range []func() error{opts.check, w.resolveSchemas, w.resolveStage} {
-		if err := step(); err != nil {
-			return nil, invalid("options", err)
-		}
+	if err := cmp.Or(opts.check(), w.resolveSchemas(), w.resolveStage()); err != nil {
+		return nil, invalid("options", err)
 	}
 	return w, nil
 }

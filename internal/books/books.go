@@ -19,6 +19,25 @@ var (
 	ErrNoColumn = errors.New("no such column")
 )
 
+// An Adapter is all that each of this module's adapters implements.
+type Adapter interface {
+	warehouse.Warehouse
+	warehouse.Planner
+	warehouse.Historian
+	warehouse.HistoryQuerier
+	warehouse.Profiler
+	warehouse.Inspector
+	warehouse.Monitor
+	warehouse.ViewMaker
+	warehouse.InPlaceLoader
+	warehouse.InPlacePlanner
+	warehouse.TableReader
+	warehouse.Preflighter
+	warehouse.Alterer
+	warehouse.Rehearser
+	warehouse.Repairer
+}
+
 // A Reader runs the shared queries about one target.
 type Reader struct {
 	SQL   sqlgen.Builder
@@ -28,7 +47,8 @@ type Reader struct {
 	Stored sqlgen.Stored
 }
 
-// Readers returns the reader of each of an adapter's tables. An adapter embeds it, for the methods that only query the bookkeeping.
+// Readers returns the reader of each of an adapter's tables. An adapter may embed it, for the methods that
+// only query the bookkeeping.
 type Readers func(table string) Reader
 
 // read runs a query on the bookkeeping as it turns out to be stored. Where there is none, there are no rows.
@@ -152,6 +172,11 @@ func (of Readers) Rejects(ctx context.Context, req warehouse.HistoryRequest) (re
 		}, ClosedBy: row.Int("closer"), KeyDigest: row["key_digest"], Details: row["details"]})
 	}
 	return rejects, err
+}
+
+// HistorySQL implements warehouse.HistoryQuerier.
+func (of Readers) HistorySQL(table warehouse.Table, at warehouse.Moment) (string, error) {
+	return of(table.Name).SQL.HistorySQL(table, at)
 }
 
 // Profile implements warehouse.Profiler.

@@ -28,6 +28,7 @@ func (b Builder) CopyColumn(into, value string) string {
 	return b.expand("UPDATE %s AS t SET %s WHERE %s", b.Target, m.set(into, value), All(append(b.anywhere(), m.stored(into)+" IS DISTINCT FROM "+value)))
 }
 
+// anywhere returns the conditions for reading all of the target, aliased t.
 func (b Builder) anywhere() []string {
 	return b.Within("t.", warehouse.Table{}, time.Time{}, time.Time{})
 }

@@ -16,7 +16,6 @@ import (
 
 // A Dialect is what differs between warehouses in the shared statements.
 type Dialect interface {
-
 	// Ident quotes a column's name.
 	Ident(name string) string
 
@@ -185,19 +184,12 @@ func ColumnNames(columns []warehouse.Column) []string {
 
 // Script joins statements, ending each with a semicolon unless it is only a comment.
 func Script(statements []string) string {
-	var out strings.Builder
-	for i, statement := range statements {
-		if i > 0 {
-			out.WriteString("\n")
-		}
-		out.WriteString(statement)
+	return each.Join(statements, "\n", func(statement string) string {
 		for line := range strings.Lines(statement) {
 			if !strings.HasPrefix(line, "--") {
-				out.WriteString(";")
-				break
+				return statement + ";\n"
 			}
 		}
-		out.WriteString("\n")
-	}
-	return out.String()
+		return statement + "\n"
+	})
 }

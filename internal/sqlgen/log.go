@@ -46,7 +46,7 @@ func (m merge) takeBack(at time.Time) string {
 
 // seeds start the log from what is stored, a moment before the commit.
 func (m merge) seeds() []string {
-	s, where := stamp{m.req.Head, m.beside.KnownAt.Add(-time.Microsecond)}, m.Within("t.", m.table, time.Time{}, time.Time{})
+	s, where := stamp{m.req.Head, m.beside.KnownAt.Add(-time.Microsecond)}, m.anywhere()
 	list := []string{m.takeBack(s.at)}
 	if m.hasTombstones() {
 		list = append(list, m.intoLog(s, slices.Concat(m.table.Keys, m.table.Version), m.companion, "TRUE", "FROM "+m.Sibling(m.beside.Tombstones.Name)+" AS c"))

@@ -36,7 +36,7 @@ func (m merge) removeVanished() string {
 
 // removable returns the condition on the stored rows that a replacing rule or a start over takes out.
 func (m merge) removable(days []time.Time) string {
-	where := m.Within("t.", m.table, time.Time{}, time.Time{})
+	where := m.anywhere()
 	if m.rule.RemovesPeriods && !m.req.StartOver {
 		where = m.inPeriods(days)
 	}
@@ -56,10 +56,8 @@ func (m merge) removable(days []time.Time) string {
 // inPeriods lists the periods as literal ranges, which prune where a subquery would not.
 func (m merge) inPeriods(days []time.Time) (where []string) {
 	ranges := Ranges(days, m.table.Grain.Unit, 0)
-	if len(ranges) > 0 {
+	if where = m.anywhere(); len(ranges) > 0 {
 		where = m.Within("t.", m.table, ranges[0].From, ranges[len(ranges)-1].To)
-	} else {
-		where = m.Within("t.", m.table, time.Time{}, time.Time{})
 	}
 	switch {
 	case len(ranges) == 0 || len(ranges) > MaxRanges && m.req.Rows > 0:

@@ -2,7 +2,6 @@ package sqlgen
 
 import (
 	"strconv"
-	"time"
 
 	"github.com/lading-go/lading/warehouse"
 )
@@ -26,7 +25,7 @@ func (tx *Transaction) erase(m merge) {
 	for i, table := range m.req.Repair.Erased {
 		name, where, tally := m.Sibling(table.Name), []string{m.digestOf(table.Columns, m.stored) + " IN " + r.pickedDigests()}, uncounted
 		if i == 0 {
-			name, where, tally = m.Target, append(where, m.Within("t.", table, time.Time{}, time.Time{})...), removed
+			name, where, tally = m.Target, append(where, m.anywhere()...), removed
 		}
 		tx.write(purpose, m.expand("DELETE FROM %s AS t\nWHERE %s", name, All(where)), tally)
 	}

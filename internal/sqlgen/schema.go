@@ -78,7 +78,8 @@ func CountColumns(c *warehouse.Counts) []CountColumn {
 	}
 }
 
-// CheckTypes refuses a request for a column of a type that the dialect does not know. The DDL is built after it, and cannot fail.
+// CheckTypes refuses a request for a column of a type that the dialect does not know. The functions
+// that spell its DDL rely on that, and cannot fail.
 func (b Builder) CheckTypes(req warehouse.PrepareRequest) error {
 	var columns []warehouse.Column
 	if req.Target {
@@ -136,7 +137,6 @@ SELECT CAST(%s AS %s) AS {format_version}, CAST(COALESCE(MAX({commit_number}), 0
 FROM %s WHERE {table_name} = %s`, b.Work(b.HeadTable()), strconv.Itoa(warehouse.FormatVersion), integer, integer, b.Work(CommitsTable), b.Text(b.Key))
 }
 
-// Null returns a NULL of one of the bookkeeping's types, all of which every dialect knows.
 func (b Builder) null(t warehouse.Type) string { return "CAST(NULL AS " + b.Native(t) + ")" }
 
 // Each returns the statements of several requests, in order.

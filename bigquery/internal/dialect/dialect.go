@@ -22,7 +22,7 @@ const (
 // GoogleSQL returns the dialect.
 func GoogleSQL() sqlgen.Dialect { return dialect{} }
 
-type dialect struct{}
+type dialect struct{ uncollated bool }
 
 func (dialect) Ident(name string) string { return Ident(name) }
 
@@ -62,7 +62,10 @@ func (d dialect) Moment(t time.Time, as warehouse.Type) string {
 	return strings.ToUpper(string(as)) + " " + d.Text(sqlgen.MomentText(t, as))
 }
 
-func (dialect) Type(t warehouse.Type) (string, error) {
+func (d dialect) Type(t warehouse.Type) (string, error) {
+	if d.uncollated && t == warehouse.String {
+		return "STRING COLLATE ''", nil
+	}
 	field, err := Field(warehouse.Column{Type: t})
 	if err != nil {
 		return "", err
@@ -132,13 +135,4 @@ func AnyPartition(prefix, column string) string {
 }
 
 // Uncollated returns the dialect of DDL for a dataset whose strings would otherwise ignore case.
-func Uncollated() sqlgen.Dialect { return uncollated{} }
-
-type uncollated struct{ dialect }
-
-func (d uncollated) Type(t warehouse.Type) (string, error) {
-	if t == warehouse.String {
-		return "STRING COLLATE ''", nil
-	}
-	return d.dialect.Type(t)
-}
+func Uncollated() sqlgen.Dialect { return dialect{uncollated: true} }
