@@ -1,6 +1,7 @@
 package snowflake
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,10 +19,7 @@ import (
 func (w *Warehouse) Clean(ctx context.Context, req warehouse.CleanRequest) error {
 	// Each is tried even if the other fails.
 	parts, tables := w.removeParts(ctx, req), w.dropLandings(ctx, req)
-	if parts != nil {
-		return failed("remove staged parts", parts)
-	}
-	return failed("drop landing tables", tables)
+	return cmp.Or(failed("remove staged parts", parts), failed("drop landing tables", tables))
 }
 
 func (w *Warehouse) removeParts(ctx context.Context, req warehouse.CleanRequest) error {
@@ -81,9 +79,7 @@ func (w *Warehouse) dropLandings(ctx context.Context, req warehouse.CleanRequest
 		for _, table := range tables {
 			if name := table.Text("name"); sqlgen.StaleLanding(name, req.SweepBefore) {
 				// One that another role owns must not keep the rest from going.
-				if dropErr := s.Exec(ctx, dropTable(dialect.Object{Database: w.names.Database, Schema: w.names.Work, Name: name})); err == nil {
-					err = dropErr
-				}
+				err = cmp.Or(err, s.Exec(ctx, dropTable(dialect.Object{Database: w.names.Database, Schema: w.names.Work, Name: name})))
 			}
 		}
 		return err

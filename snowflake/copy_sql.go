@@ -57,7 +57,7 @@ func (c Copy) expand(opening string, vars templateVars) (script copyScript, err 
 		return copyScript{}, err
 	}
 	for _, names := range c.lists() {
-		selection := patternClause(c.Files.Pattern)
+		selection := dialect.Option("PATTERN", c.Files.Pattern)
 		if vars.Files = dialect.Texts(names); len(names) > 0 {
 			selection = "FILES = (" + vars.Files + ")"
 		}

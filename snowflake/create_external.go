@@ -77,7 +77,7 @@ func (t ExternalTable) statements(w *Warehouse) ([]string, error) {
 	return []string{dialect.Lines(
 		dialect.Create("EXTERNAL TABLE", w.names.Table(t.Name), t.Replace)+" (\n  "+strings.Join(columns, ",\n  ")+"\n)",
 		integration, partition, "LOCATION = "+bare[1], "REFRESH_ON_CREATE = TRUE AUTO_REFRESH = "+dialect.Bool(t.AutoRefresh),
-		patternClause(t.Files.Pattern), fileFormat(format),
+		dialect.Option("PATTERN", t.Files.Pattern), fileFormat(format),
 	)}, nil
 }
 

@@ -120,9 +120,6 @@ func (p Pipe) check(from dialect.Location) error {
 }
 
 func (p Pipe) settings() (string, error) {
-	source, err := dialect.Setting("INTEGRATION", p.Integration, dialect.Text)
-	if p.SNSTopic != "" {
-		source = "AWS_SNS_TOPIC = " + dialect.Text(p.SNSTopic)
-	}
-	return dialect.Lines("AUTO_INGEST = "+dialect.Bool(p.AutoIngest), source), err
+	integration, err := dialect.Setting("INTEGRATION", p.Integration, dialect.Text)
+	return dialect.Lines("AUTO_INGEST = "+dialect.Bool(p.AutoIngest), integration, dialect.Option("AWS_SNS_TOPIC", p.SNSTopic)), err
 }

@@ -36,13 +36,6 @@ func (w *Warehouse) folderOf(f Files) (dialect.Location, error) {
 	return w.names.Location(f.From)
 }
 
-func patternClause(pattern string) string {
-	if pattern == "" {
-		return ""
-	}
-	return "PATTERN = " + dialect.Text(pattern)
-}
-
 // Access says how Snowflake reaches a bucket's URL. There is no place for keys, which would stay in
 // the account's query history.
 type Access struct {

@@ -71,7 +71,7 @@ func (w *Warehouse) list(ctx context.Context, files Files, access Access) (found
 
 // read sorts the files by their paths, which LIST does not promise.
 func (l *listing) read(ctx context.Context, s *session.Session, pattern string) error {
-	err := s.Each(ctx, dialect.Lines("LIST "+l.stage.Root.Folder(l.path).String(), patternClause(pattern)), func(r session.Row) error {
+	err := s.Each(ctx, dialect.Lines("LIST "+l.stage.Root.Folder(l.path).String(), dialect.Option("PATTERN", pattern)), func(r session.Row) error {
 		name, inStage := l.stage.FromListed(r.Text("name"))
 		name, below := strings.CutPrefix(name, l.path)
 		if !inStage || !below {
@@ -110,7 +110,7 @@ func (w *Warehouse) Remove(ctx context.Context, files Files) (removed int, err e
 	if err != nil {
 		return 0, invalid("files", err)
 	}
-	statements := []string{dialect.Lines("REMOVE "+folder.String(), patternClause(files.Pattern))}
+	statements := []string{dialect.Lines("REMOVE "+folder.String(), dialect.Option("PATTERN", files.Pattern))}
 	if len(files.Names) > 0 {
 		if statements, err = w.removeNamed(ctx, folder, files); err != nil {
 			return 0, err

@@ -155,7 +155,8 @@ func (w *Warehouse) createStatements(req warehouse.PrepareRequest) (all []string
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, createTarget(b, req.Table, cluster))
+		create := "CREATE TABLE IF NOT EXISTS " + b.Target + " " + b.Definitions(req.Table.TargetColumns(), req.Table.Keys)
+		all = append(all, dialect.Lines(create, cluster, dialect.NoCollation, dialect.Option("COMMENT", req.Table.Description)))
 	}
 	all = append(all, addColumns(b, b.Target, req.Add...)...)
 	if req.View != nil {
@@ -184,14 +185,6 @@ func createShared(b sqlgen.Builder, table sqlgen.SharedTable) string {
 func createLanding(b sqlgen.Builder, work warehouse.Work) string {
 	create := "CREATE TRANSIENT TABLE IF NOT EXISTS " + b.Work(sqlgen.LandingTable(work.Commit)) + " " + b.Definitions(work.LandingColumns(), nil)
 	return dialect.Lines(create, "DATA_RETENTION_TIME_IN_DAYS = 0", dialect.NoCollation)
-}
-
-func createTarget(b sqlgen.Builder, table warehouse.Table, cluster string) string {
-	comment := ""
-	if table.Description != "" {
-		comment = "COMMENT = " + dialect.Text(table.Description)
-	}
-	return dialect.Lines("CREATE TABLE IF NOT EXISTS "+b.Target+" "+b.Definitions(table.TargetColumns(), table.Keys), cluster, dialect.NoCollation, comment)
 }
 
 func (w *Warehouse) clusterBy(b sqlgen.Builder, table warehouse.Table) (string, error) {

@@ -2,6 +2,7 @@
 package bucket
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -65,15 +66,10 @@ func (s Store) Upload(ctx context.Context, commit warehouse.CommitID, part wareh
 	if err != nil {
 		return "", Failure("upload "+key, err)
 	}
-	if _, err := io.Copy(w, file); err != nil {
+	if _, err = io.Copy(w, file); err != nil {
 		abandon()
-		_ = w.Close()
-		return "", Failure("upload "+key, err)
 	}
-	if err := w.Close(); err != nil {
-		return "", Failure("upload "+key, err)
-	}
-	return key, nil
+	return key, Failure("upload "+key, cmp.Or(err, w.Close()))
 }
 
 // Remove deletes whatever exists of a commit's parts.

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/lading-go/lading/internal/each"
 )
 
 // MaxLength is the most characters that a table's or a column's name may have.
@@ -44,20 +46,14 @@ func Symbols(name string) string {
 // Find returns the index of name in list, or -1. An exact match wins over a loose one, and several
 // loose ones are no match.
 func Find(list []string, name string) int {
-	key, found, count := KeyOf(name), -1, 0
-	for i, candidate := range list {
-		if candidate == name {
-			return i
-		}
-		if key.Matches(KeyOf(candidate)) {
-			found = i
-			count++
-		}
+	if i := slices.Index(list, name); i >= 0 {
+		return i
 	}
-	if count != 1 {
-		return -1
+	key := KeyOf(name)
+	if loose := each.Filter(list, func(other string) bool { return key.Matches(KeyOf(other)) }); len(loose) == 1 {
+		return slices.Index(list, loose[0])
 	}
-	return found
+	return -1
 }
 
 // Snake returns the column name that inference gives a field.

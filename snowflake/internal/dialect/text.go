@@ -36,6 +36,14 @@ func Text(s string) string {
 // Texts returns string literals with commas between them.
 func Texts(list []string) string { return each.Join(list, ", ", Text) }
 
+// Option returns the clause that sets an option to a string, or nothing if that is empty.
+func Option(name, value string) string {
+	if value == "" {
+		return ""
+	}
+	return name + " = " + Text(value)
+}
+
 // Bool returns a boolean literal.
 func Bool(b bool) string { return strings.ToUpper(strconv.FormatBool(b)) }
 
