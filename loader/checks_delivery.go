@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/lading-go/lading/internal/blame"
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -83,7 +84,7 @@ func (c *commit) countLanded(ctx context.Context) (tests []valueCheck, found []w
 		return nil, nil, fmt.Errorf("%w: %w", warehouse.ErrInvalidSpec, blame.Plain(err))
 	}
 	req := warehouse.InspectRequest{Merge: c.req, ByPeriod: c.job.Checks.PerPeriod}
-	req.Tests = mapped(tests, func(test valueCheck) warehouse.ValueTest { return test.ValueTest })
+	req.Tests = each.Map(tests, func(test valueCheck) warehouse.ValueTest { return test.ValueTest })
 	found, err = fetch(ctx, c.run, StepCheck, c.run.wh.(warehouse.Inspector).Inspect, req)
 	return tests, found, err
 }

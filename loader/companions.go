@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -156,7 +157,7 @@ func (c *commit) defineCompanions(d *definition) {
 	if c.job.Table.Rule.Traits().Updates {
 		d.KeepMarker = table.KeepMarker
 	}
-	d.SoftDelete, d.Children = table.SoftDelete, mapped(table.Children, func(child warehouse.Child) string { return child.Name })
+	d.SoftDelete, d.Children = table.SoftDelete, each.Map(table.Children, func(child warehouse.Child) string { return child.Name })
 	for _, companion := range beside.Tables() {
 		now := basis(table.Keys, table.Version)
 		if slices.Contains(d.Children, companion.Name) {

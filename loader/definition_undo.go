@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/names"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -47,7 +48,7 @@ func (d definition) lacking(columns []string) []string {
 // files need not have it. One that the spec refers to stays.
 func (d definition) withoutUndone(table warehouse.Table) []warehouse.Column {
 	named := slices.Concat(table.Keys, table.Version, table.Update, table.HistoryIgnores, []string{table.Grain.Column, table.Delete.Column})
-	named = append(named, mapped(table.SkipRows, func(f warehouse.RowFilter) string { return f.Column })...)
+	named = append(named, each.Map(table.SkipRows, func(f warehouse.RowFilter) string { return f.Column })...)
 	return slices.DeleteFunc(slices.Clone(table.Columns), func(c warehouse.Column) bool {
 		return slices.Contains(d.Undone, strings.ToLower(c.Name)) && names.Find(named, c.Name) < 0
 	})

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -86,7 +87,7 @@ func (c *commit) noteDetails() {
 }
 
 func (c *commit) batchIDs() []string {
-	ids := distinct(mapped(c.in.batches, func(b batch) string { return b.ID }))
+	ids := distinct(each.Map(c.in.batches, func(b batch) string { return b.ID }))
 	return slices.DeleteFunc(ids, func(id string) bool { return id == "" })
 }
 

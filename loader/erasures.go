@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lading-go/lading/internal/decode"
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -19,7 +20,7 @@ type erasure struct {
 
 // maskPrint tells one way of masking some columns from another. It is empty if none is masked.
 func (j Job) maskPrint(columns []warehouse.Column) string {
-	masked := mapped(warehouse.Table{Columns: columns}.Masked(), strings.ToLower)
+	masked := each.Map(warehouse.Table{Columns: columns}.Masked(), strings.ToLower)
 	if masked == nil {
 		return ""
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/lading-go/lading/internal/decode"
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -69,11 +70,11 @@ func (c *commit) newerOf(all []warehouse.Column) (columns []string) {
 }
 
 func (c *commit) unplaced() error {
-	return cmp.Or(mapped(c.pendings, func(f *pending) error { return f.unplaced })...)
+	return cmp.Or(each.Map(c.pendings, func(f *pending) error { return f.unplaced })...)
 }
 
 func (c *commit) doubt() error {
-	return cmp.Or(mapped(c.pendings, func(f *pending) error { return cmp.Or(f.doubt, f.unplaced) })...)
+	return cmp.Or(each.Map(c.pendings, func(f *pending) error { return cmp.Or(f.doubt, f.unplaced) })...)
 }
 
 func (c *commit) mayShrink() bool {

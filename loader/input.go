@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -45,7 +46,7 @@ type batch struct {
 }
 
 func withFiles(b warehouse.Batch, files []*pending) batch {
-	b.Files = mapped(files, func(f *pending) warehouse.File { return f.File })
+	b.Files = each.Map(files, func(f *pending) warehouse.File { return f.File })
 	return batch{Batch: b, files: files}
 }
 

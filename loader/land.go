@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -75,7 +76,7 @@ func (c *commit) stage(ctx context.Context, produce func(context.Context, *partW
 	if err = cmp.Or(uploads.Wait(), err); err != nil {
 		return nil, context.Cause(ctx) // whichever failure stopped the others
 	}
-	return mapped(slots, func(slot *warehouse.Staged) warehouse.Staged { return *slot }), nil
+	return each.Map(slots, func(slot *warehouse.Staged) warehouse.Staged { return *slot }), nil
 }
 
 func (c *commit) prepareLanding(ctx context.Context) error {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/series"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -157,7 +158,7 @@ func (c *catalog) learn(l ledger) {
 
 // advance moves each series' newest id on to the latest of these.
 func (c *catalog) advance(newest map[string]string, ids []string) {
-	keys := mapped(ids, c.names.Key) // all names first, since each new one may change how the others read
+	keys := each.Map(ids, c.names.Key) // all names first, since each new one may change how the others read
 	for i, id := range ids {
 		if key := keys[i]; key != "" && (newest[key] == "" || c.names.Compare(id, newest[key]) > 0) {
 			newest[key] = id

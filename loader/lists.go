@@ -5,14 +5,6 @@ import (
 	"slices"
 )
 
-// mapped returns what a function makes of each element.
-func mapped[T, U any](list []T, f func(T) U) (results []U) {
-	for _, element := range list {
-		results = append(results, f(element))
-	}
-	return results
-}
-
 // distinct returns what some lists hold, in order and without repeats.
 func distinct(lists ...[]string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))

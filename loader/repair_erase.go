@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/keydigest"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -53,7 +54,7 @@ func (r repair) erase(ctx context.Context, c *commit, wanted erasedKeys) error {
 		return err
 	}
 	defer c.clean(ctx)
-	digests := slices.Concat(wanted.stored, mapped(rejects, keydigest.OfReject))
+	digests := slices.Concat(wanted.stored, each.Map(rejects, keydigest.OfReject))
 	if err := c.landWith(ctx, func(_ context.Context, w *partWriter) error { return c.pick(w, digests) }); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/lading-go/lading/internal/decode"
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/keydigest"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -116,7 +117,7 @@ func joinEach(columns [][]string) []string {
 		}
 		choices = longer[:min(len(longer), maxKeyForms)]
 	}
-	return mapped(choices, keydigest.Join)
+	return each.Map(choices, keydigest.Join)
 }
 
 // erasableColumn returns a column with its stored name and type.
@@ -171,6 +172,6 @@ func (k erasedKeys) matches(reject warehouse.Reject) bool {
 var quotedValues = regexp.MustCompile(`"[^"]*"|'[^']*'`)
 
 func (k erasedKeys) remembered(job Job) erasure {
-	columns := mapped(columnNames(k.Columns), strings.ToLower)
+	columns := each.Map(columnNames(k.Columns), strings.ToLower)
 	return erasure{Columns: columns, Digests: k.Digests, Masks: job.maskPrint(k.Columns)}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lading-go/lading/internal/decode"
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/keydigest"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -153,7 +154,7 @@ func (r repair) replayOnce(ctx context.Context, rejects []replayed, onlyAdds boo
 		if closed, err = c.encodeRejects(ctx, w, rejects); err != nil {
 			return err
 		}
-		return c.pick(w, mapped(closed, keydigest.OfReject))
+		return c.pick(w, each.Map(closed, keydigest.OfReject))
 	})
 	switch {
 	case err != nil:

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/lading-go/lading/internal/decode"
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/parts"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -39,7 +40,7 @@ func (r repair) swapsSince(ctx context.Context, first int64) (map[warehouse.Grai
 		return nil, err
 	}
 	stored, err := readAll(ctx, r.run, r.books.Files, warehouse.HistoryRequest{From: r.state.LastStartOver + 1})
-	entries := mapped(stored, readEntry)
+	entries := each.Map(stored, readEntry)
 	slices.Reverse(entries)
 	swaps, contents := map[warehouse.Grain][]swap{}, map[string]bool{}
 	for _, s := range all {

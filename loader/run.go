@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/turns"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -125,7 +126,7 @@ func withRun(ctx context.Context, wh warehouse.Warehouse, job Job, name string, 
 	}
 	r := &run{report: newReporter(job), job: job, wh: wh, execute: execute, declared: len(job.Table.Columns), scratch: scratch{parent: job.Options.TempDir, sweepAge: job.Options.SweepAge}}
 	r.catalog, r.described = newCatalog(job.Format), map[string]warehouse.Description{}
-	r.declaredInChildren = mapped(job.Table.Children, func(child warehouse.Child) int { return len(child.Columns) })
+	r.declaredInChildren = each.Map(job.Table.Children, func(child warehouse.Child) int { return len(child.Columns) })
 	defer r.scratch.remove()
 	var leave func()
 	r.queue, leave = turns.Join(wh, job.Table.Name)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lading-go/lading/internal/blame"
 	"github.com/lading-go/lading/internal/decode"
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/series"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -125,7 +126,7 @@ func (r *run) refuseRollback(in *input) error {
 		return nil
 	}
 	names, latest := &r.catalog.names, map[string]string{}
-	r.catalog.advance(latest, mapped(files, func(f *pending) string { return f.ID }))
+	r.catalog.advance(latest, each.Map(files, func(f *pending) string { return f.ID }))
 	for _, key := range slices.Sorted(maps.Keys(latest)) {
 		id, newest := latest[key], r.catalog.newest[key]
 		if newest != "" && r.catalog.listed[id].isNews() && names.IsDated(id) && names.Doubt(id) == "" && names.Relate(id, newest) == series.Earlier && names.Original(id) != names.Original(newest) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -89,7 +90,7 @@ func storedColumns(target warehouse.Description, all bool) []warehouse.Column {
 }
 
 func columnNames(columns []warehouse.Column) []string {
-	return mapped(columns, func(c warehouse.Column) string { return c.Name })
+	return each.Map(columns, func(c warehouse.Column) string { return c.Name })
 }
 
 func findStored(target warehouse.Description, name string) (warehouse.StoredColumn, bool) {

@@ -3,6 +3,8 @@ package loader
 import (
 	"context"
 	"slices"
+
+	"github.com/lading-go/lading/internal/each"
 )
 
 // isPush reports whether the commit builds on nothing of its stream but its own files' entries.
@@ -22,7 +24,7 @@ func (c *commit) settleInTurn(ctx context.Context) error {
 		return err
 	}
 	defer release()
-	ids := mapped(c.tracked(), func(f *pending) string { return f.ID })
+	ids := each.Map(c.tracked(), func(f *pending) string { return f.ID })
 	if err := c.followQueue(ctx, ids); err != nil {
 		return err
 	}
