@@ -42,7 +42,7 @@ type OAuth2 struct {
 	Store     TokenStore `json:"-" yaml:"-"`
 }
 
-// A TokenStore keeps a refresh token between runs.
+// A TokenStore keeps a refresh token between runs. One that has it in memory should hold it as a [secret.Text].
 type TokenStore interface {
 	// Rotate calls refresh with the stored token, or "" if there is none, and stores what it returns
 	// unless it fails. Calls must not overlap, even across processes, as each may use up the token.

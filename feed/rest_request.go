@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -74,10 +75,18 @@ func (a API) client(r fetch.Request, in *setting) (_ *fetch.Client, err error) {
 	}
 	credentials.OAuth = in.oauth
 	r, err = credentials.Sign(r)
-	return &fetch.Client{
-		Secrets: fetch.NewSecrets(r, a.Headers, credentials), Fixed: r, Limits: in.limits, HTTP: in.host, TrustTransport: a.TrustTransport,
-	}, err
+	secrets := fetch.NewSecrets(r, a.Headers, credentials)
+	for _, address := range []secret.Text{a.Export.Poll, a.Export.Download, auth.OAuth2.TokenURL} {
+		secrets.AddAddress(address.Reveal())
+	}
+	if slices.ContainsFunc(a.Each.reveal(), keyLike.MatchString) {
+		secrets.Filled = append(secrets.Filled, "each")
+	}
+	return &fetch.Client{Secrets: secrets, Fixed: r, Limits: in.limits, HTTP: in.host, TrustTransport: a.TrustTransport}, err
 }
+
+// keyLike matches a value with too long a run of letters and digits for a name.
+var keyLike = regexp.MustCompile(`[[:alnum:]]{20}`)
 
 func (o OAuth2) tokens() (*fetch.OAuth, error) {
 	trimmed := func(t secret.Text) string { return strings.TrimSpace(t.Reveal()) }

@@ -90,7 +90,7 @@ func (l *lateFiles) holds(b batch) bool {
 	for _, f := range orderedIn(b) {
 		keys := names.Keys(f.place())
 		isBefore := func(key string) bool { return l.latest[key] != "" && names.Compare(f.place(), l.latest[key]) < 0 }
-		if slices.ContainsFunc(keys, isBefore) {
+		if slices.ContainsFunc(keys, isBefore) && !names.IsGuess(f.place()) {
 			l.files, l.series[keys[0]] = append(l.files, f), true
 		}
 		held = held || slices.ContainsFunc(keys, func(key string) bool { return l.series[key] })

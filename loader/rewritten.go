@@ -29,15 +29,13 @@ func (r *run) refuseRewritten(ctx context.Context, batches []batch) error {
 	}
 	names, keptSlots, keptSeries := &r.catalog.names, map[slot]bool{}, map[string]bool{}
 	var news []*pending
-	for _, b := range batches {
-		for _, f := range b.files {
-			switch {
-			case !f.ordered || !names.IsTagged(f.ID):
-			case f.change == unseen && f.was.File == "":
-				news = append(news, f)
-			default:
-				keptSlots[r.slotOf(f.ID)], keptSeries[names.Key(f.ID)] = true, true
-			}
+	for _, f := range orderedIn(batches...) {
+		switch {
+		case !names.IsTagged(f.ID):
+		case f.change == unseen && f.was.File == "":
+			news = append(news, f)
+		default:
+			keptSlots[r.slotOf(f.ID)], keptSeries[names.Key(f.ID)] = true, true
 		}
 	}
 	var keys []string
@@ -55,32 +53,49 @@ func (r *run) refuseRewritten(ctx context.Context, batches []batch) error {
 		return err
 	}
 	loaded := map[slot][]entry{}
-	for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
+	for _, key := range distinct(keys) {
 		for _, e := range found.find(warehouse.BySeries, key) {
 			if e.Rows != 0 {
 				loaded[r.slotOf(e.File)] = append(loaded[r.slotOf(e.File)], e)
 			}
 		}
 	}
+	bySlot := map[slot][]*pending{}
 	for _, f := range news {
-		if before := loaded[r.slotOf(f.ID)]; before != nil {
-			if err := r.refuseSuccessor(ctx, f, before, finder); err != nil {
-				return err
-			}
+		bySlot[r.slotOf(f.ID)] = append(bySlot[r.slotOf(f.ID)], f)
+	}
+	for at, before := range loaded {
+		if err := r.refuseSuccessors(ctx, bySlot[at], before, finder); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// refuseSuccessor refuses a file if those before it are gone. A plain copy of one is for the spec's Copies to settle.
-func (r *run) refuseSuccessor(ctx context.Context, f *pending, before []entry, finder warehouse.Finder) error {
+// refuseSuccessors refuses files if those before them are gone, unless they are too small to restate them. A
+// plain copy is for the spec's Copies to settle.
+func (r *run) refuseSuccessors(ctx context.Context, files []*pending, before []entry, finder warehouse.Finder) error {
+	if len(files) == 0 {
+		return nil
+	}
 	if _, err := finder.Find(ctx, before[0].File); !errors.Is(err, fs.ErrNotExist) {
 		return ctx.Err()
 	}
-	if err := r.sumUp(ctx, f); err != nil || slices.ContainsFunc(before, func(e entry) bool { return e.content() == f.sum.Content }) {
-		return err
+	var size, sizeBefore int64
+	for _, f := range files {
+		if err := r.sumUp(ctx, f); err != nil {
+			return err
+		}
+		size += f.sum.Bytes
 	}
-	f.refusal = refuse(ErrAlreadyAppended, f.ID, "%s has taken the place of %s, which was loaded and is gone, so appending it may repeat rows; "+
-		"use replace-periods or keys or, if its rows are all new, set allow_reappend", f.ID, before[0].File)
+	for _, e := range before {
+		sizeBefore += e.Bytes
+	}
+	for _, f := range files {
+		if 2*size >= sizeBefore && !slices.ContainsFunc(before, func(e entry) bool { return e.content() == f.sum.Content }) {
+			f.refusal = refuse(ErrAlreadyAppended, f.ID, "%s has taken the place of %s, which was loaded and is gone, so appending it may repeat rows; "+
+				"use replace-periods or keys or, if its rows are all new, set allow_reappend", f.ID, before[0].File)
+		}
+	}
 	return nil
 }

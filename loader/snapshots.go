@@ -7,6 +7,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/lading-go/lading/internal/binding"
+	"github.com/lading-go/lading/internal/names"
+
 	"github.com/lading-go/lading/internal/blame"
 	"github.com/lading-go/lading/internal/decode"
 	"github.com/lading-go/lading/internal/each"
@@ -14,7 +17,7 @@ import (
 	"github.com/lading-go/lading/warehouse"
 )
 
-// fewRestatements is how many of the closest are looked into.
+// fewRestatements is how many of the closest are looked into, unless they prove to be snapshots.
 const fewRestatements = 4
 
 // A restatement is two files, of which the later may take the place of the earlier or add to it.
@@ -66,6 +69,9 @@ func (g *replacement) dropSuperseded() (dropped, suspects []restatement, _ error
 	r, isDropped := g.run, map[string]bool{}
 	if dropped, suspects = g.restatements(); r.job.Table.Overlap == warehouse.LatestOverlap && len(suspects) > 0 {
 		for _, s := range suspects[:min(len(suspects), fewRestatements)] {
+			if r.catalog.names.IsGuess(s.later) {
+				return nil, nil, refuse(ErrOutOfOrder, "", "which of %s and %s is later depends on their years, which their names do not tell; remove the older files", s.earlier, s.later)
+			}
 			if other := r.catalog.names.Doubt(s.later); other != "" {
 				return nil, nil, refuse(ErrOutOfOrder, "", "which of %s and %s is later depends on whether their dates have the day or the month first; set date_layout to DMY or MDY", other, s.later)
 			}
@@ -90,18 +96,24 @@ func (g *replacement) dropSuperseded() (dropped, suspects []restatement, _ error
 // refuseSnapshots refuses to add up two deliveries if the later restates the earlier, which would double
 // its rows, or with keys keep the ones that it has dropped.
 func (r *run) refuseSnapshots(ctx context.Context, suspects []restatement) error {
-	for _, s := range suspects[:min(len(suspects), fewRestatements)] {
+	unlike := 0
+	for _, s := range suspects {
 		earlier, later := r.catalog.listed[s.earlier], r.catalog.listed[s.later]
-		if earlier.InPlace != nil || later.InPlace != nil || !r.meansTheSame(s.earlier, s.later) {
+		if unlike == fewRestatements {
+			break
+		} else if earlier.InPlace != nil || later.InPlace != nil || r.keepsApart(s.earlier, s.later) {
 			continue
 		}
 		like, err := r.likeness(ctx, r.job.Table, earlier, later)
 		if err != nil && !errors.Is(blame.Input(err), warehouse.ErrBadInput) { // a damaged file is for its commit to refuse
 			return err
 		}
-		// Without keys, one repeated row shows that rows carry no date, and so that the others have changed.
-		restates := 2*like.SharedRows > like.Rows || 2*like.SharedKeys > like.Rows && (like.ByKeys || like.SharedRows > 0)
-		if !restates || like.SharedKeys == like.Keys && len(r.job.Table.Keys) > 0 {
+		// Without keys, more repeated rows than chance would give show that the others have only changed.
+		mostlyChanged := 2*like.SharedKeys > like.Rows && (like.ByKeys || like.SharedRows > 1 && 5*like.SharedRows >= like.Rows)
+		if 2*like.SharedRows <= like.Rows && !mostlyChanged {
+			unlike++
+			continue
+		} else if like.SharedKeys == like.Keys && len(r.job.Table.Keys) > 0 {
 			continue
 		}
 		if err := errors.Join(r.sumUp(ctx, earlier), r.sumUp(ctx, later)); err != nil {
@@ -112,6 +124,29 @@ func (r *run) refuseSnapshots(ctx context.Context, suspects []restatement) error
 		}
 	}
 	return nil
+}
+
+// keepsApart reports whether two files' paths give their rows different keys or, without keys, different values.
+func (r *run) keepsApart(a, b string) bool {
+	table := r.job.Table
+	keyed, columns := len(table.Keys) > 0, table.Keys
+	for _, w := range binding.New(table).Wants {
+		if keyed && !slices.Contains(table.Keys, w.Name) {
+			continue
+		}
+		x, _ := w.FillText(binding.Origin{File: a})
+		y, _ := w.FillText(binding.Origin{File: b})
+		if x != y && (keyed || w.Fill == warehouse.PathPart) {
+			return true
+		}
+		columns = append(slices.Clip(columns), cmp.Or(w.Field, w.Name))
+	}
+	read := func(id string) []binding.Folder {
+		return each.Filter(binding.Folders(id), func(f binding.Folder) bool {
+			return !keyed && table.NewFields == warehouse.AddFields || names.Find(columns, f.Name) >= 0
+		})
+	}
+	return !slices.Equal(read(a), read(b))
 }
 
 func (r *run) likeness(ctx context.Context, table warehouse.Table, earlier, later *pending) (decode.Likeness, error) {

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -47,6 +48,22 @@ type Entry struct {
 	// ContentLength, if set, is the size in bytes that the file must have.
 	ContentLength *int64
 }
+
+// plainEntry has the fields without the methods.
+type plainEntry Entry
+
+func (e Entry) printable() plainEntry {
+	e.Location = unsigned(e.Location)
+	return plainEntry(e)
+}
+
+// Format leaves out a signature or password that the host has put in Location.
+func (e Entry) Format(f fmt.State, verb rune) {
+	fmt.Fprintf(f, fmt.FormatString(f, verb), e.printable())
+}
+
+// MarshalJSON does the same, for structured logs.
+func (e Entry) MarshalJSON() ([]byte, error) { return json.Marshal(e.printable()) }
 
 type notificationDocument struct {
 	Batch       int64  `json:"batch"`

@@ -1,6 +1,7 @@
 package manifest_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -144,4 +145,5 @@ func TestASignedAddressDoesNotPrint(t *testing.T) {
 	assert.Equal(t, "https://files.test/a%20b.csv", n.Entries[0].Location)
 
 	assert.False(t, printing.Shows(printing.Everywhere(n), "dummy"))
+	assert.NotContains(t, fmt.Sprint(manifest.Entry{Location: address}), "dummy")
 }

@@ -26,7 +26,7 @@ var (
 	ordinal     = regexp.MustCompile(`(?i)(\d)(?:st|nd|rd|th)([-_., ])`)
 	twelveHours = regexp.MustCompile(`(?i)(\d{8}|\d{4}[-_.]\d\d[-_.]\d\d|[-_. ]\d{4})[-_ T]+(?:at )?(\d\d?)(?:[-_.:]?(\d\d))??(?:[-_.:]?(\d\d))??[-_ ]?([ap])m([^a-z]|$)`)
 	byYear      = regexp.MustCompile(`(?i)(^|/)year=\d{4}/`)
-	lettered    = regexp.MustCompile(`(?i)(\d)[-_]?([a-e])((?:\.[a-z]+)*)$`)
+	lettered    = regexp.MustCompile(`(?i)(\d)[-_]?([a-h])((?:\.[a-z]+)*)$`)
 	word        = regexp.MustCompile(`\pL+`)
 	hash        = regexp.MustCompile(`(?i)[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-z]+`)
 	mixedHex    = regexp.MustCompile(`(?i)^[\da-f-]*(?:\d[a-f]+\d|[a-f]\d+[a-f]|[a-f].*-|-.*[a-f])[\da-f-]*$`)
@@ -86,7 +86,7 @@ func (n *name) takeRevision() {
 		}
 	}
 	n.original = strings.Join(elements, "/")
-	if rest := correction.ReplaceAllString(n.original, "$1"); rest != n.original && digits.MatchString(rest) {
+	if rest := correction.ReplaceAllString(n.original, "$1"); rest != n.original && digits.MatchString(numberMonth(rest)) {
 		n.original, n.again[0] = rest, max(n.again[0], 1)
 	}
 }
@@ -94,7 +94,7 @@ func (n *name) takeRevision() {
 // takeUndated takes the marks off a name that has no date. If no other number is left, they stay as its only one.
 func (n *name) takeUndated(elements []string, rest string) {
 	last := len(elements) - 1
-	if original := strings.Join(append(slices.Clone(elements[:last]), rest), "/"); digits.MatchString(original) {
+	if original := strings.Join(append(slices.Clone(elements[:last]), rest), "/"); digits.MatchString(numberMonth(original)) {
 		elements[last] = n.again.take(elements[last])
 	} else {
 		n.restates = original
@@ -153,7 +153,7 @@ func (n *name) takeAddition(id string) string {
 	return strings.Replace(id, m[0], m[1]+m[3]+m[4]+m[6], 1)
 }
 
-// takeLetter does the same for the a or b after a date.
+// takeLetter leaves out the a or b after a date.
 func (n *name) takeLetter(id string) string {
 	m := lettered.FindStringSubmatch(id)
 	if m == nil {
@@ -163,7 +163,7 @@ func (n *name) takeLetter(id string) string {
 	if _, fields := parse(rest); len(fields) == 0 || !fields[len(fields)-1].isDate() || mixedHex.MatchString(lastRun(strings.TrimSuffix(id, m[3]))) {
 		return id
 	}
-	n.addition += strings.ToLower(m[2])
+	n.letter = strings.ToLower(m[2])
 	return rest
 }
 

@@ -83,7 +83,7 @@ func parse(id string) (key string, fields []field) {
 			if f.isYear = year.MatchString(f.digits); shortYear.MatchString(f.digits) && (word == "fy" || word == "" && lastWord == "q") {
 				f.role, f.isYear = moment, true
 			}
-			f.season, f.named = seasonOf(word, tokens), word == namedMonth
+			f.season, f.named = seasonOf(word, tokens), word == namedMonth && len(f.digits) >= 2
 			followsDate := len(fields) > 0 && fields[len(fields)-1].isFullDate() && strings.HasSuffix(pattern.String(), "#")
 			f.spare = followsDate && len(f.digits) <= 3 && len(tokens) == 2 && tokens[1] == "."
 		default:

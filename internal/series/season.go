@@ -1,8 +1,6 @@
 package series
 
 import (
-	"fmt"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,9 +12,6 @@ const (
 	yearDays = 12 * 31
 	nearDays = 62
 	idleDays = 93
-
-	// As years, the month ends Mar31 and Apr30 would lie 11 months apart.
-	widestMonthGap = 10
 )
 
 // seasonOf returns where in the year a week lies, or a month that is followed by a day or a short year; or zero.
@@ -26,7 +21,7 @@ func seasonOf(word string, tokens []string) int {
 	case number == 0 || len(tokens[0]) > 2:
 	case number <= 53 && slices.Contains(strings.Fields("w wk cw kw week"), word):
 		return number * 7
-	case number <= 12 && (word == "month" || word == namedMonth || len(tokens[0]) == 2 && len(tokens) > 2 && len(tokens[2]) == 2 && isNumber(tokens[2])):
+	case number <= 12 && (word == "month" || len(tokens[0]) == 2 && len(tokens) > 2 && len(tokens[2]) == 2 && isNumber(tokens[2])):
 		return number * 31
 	}
 	return 0
@@ -49,7 +44,7 @@ func dayOfYear(digits string, reading Reading) int {
 
 // weighSeasons orders a column of dates that have no year: 0101 follows 1231, 0102 follows 3101, and week 1 follows week 52.
 func (g *group) weighSeasons(i int) {
-	if role := g.columns[i].role; role != bare && role != moment || g.weighMonths(i) {
+	if role := g.columns[i].role; role != bare && role != moment {
 		return
 	}
 	mayBeYears := !slices.ContainsFunc(g.names, func(n *name) bool { return g.field(n, i).digits < "19" }) // as 2512 and 2601 are
@@ -84,55 +79,4 @@ func firstDay(days []int) int {
 		}
 	}
 	return first
-}
-
-// namedMonth is the word that numberMonth puts before its number.
-const namedMonth = "namedmonth"
-
-// numberMonth respells a month's name that is all of a file's date, or has only a short number beside it: Jan
-// as 01, and Jan26 or 26Jan as 0126.
-func numberMonth(id string) string {
-	dir, base := path.Split(id)
-	for _, at := range word.FindAllStringIndex(base, -1) {
-		month := monthNamed(base[at[0]:at[1]])
-		if month == 0 {
-			continue
-		}
-		before, after, short := strings.TrimRight(base[:at[0]], "-_ "), strings.TrimLeft(base[at[1]:], "-_ '"), ""
-		_, fields := parse(base)
-		if len(fields) == 1 && fields[0].role == bare && len(fields[0].digits) <= 2 {
-			short = fields[0].digits
-			before, after = strings.TrimSuffix(before, short), strings.TrimPrefix(after, short)
-			short = fmt.Sprintf("%02s", short)
-		}
-		if digits.MatchString(before+after) || hasDate(id) {
-			return id
-		}
-		return fmt.Sprintf("%s%s %s%02d%s %s", dir, before, namedMonth, month, short, after)
-	}
-	return id
-}
-
-// weighMonths reads the numbers beside months' names as years, if the months then follow each other closely.
-func (g *group) weighMonths(i int) bool {
-	elapsed := func(f *field) int {
-		number, _ := strconv.Atoi(f.digits)
-		return number%100*12 + number/100
-	}
-	var months []int
-	for _, n := range g.names {
-		if f := g.field(n, i); f.named && len(f.digits) == 4 && f.digits[2:] >= "15" {
-			months = append(months, elapsed(f))
-		} else {
-			return false
-		}
-	}
-	slices.Sort(months)
-	for n := 1; n < len(months); n++ {
-		if months[n]-months[n-1] > widestMonthGap {
-			return false
-		}
-	}
-	g.columns[i].elapsed = elapsed
-	return true
 }

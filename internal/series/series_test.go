@@ -28,7 +28,10 @@ func TestDatesOrderAsDatesHoweverSpelt(t *testing.T) {
 		"x_20260101.csv x_20260101_2.csv x_20260102.csv", "x_20260101.csv x_20260101_late.csv x_backfill_20260102.csv late/x_20260103.csv x_20260104.csv",
 		"x_20260101.csv x_20260101(1).csv x_20260101v2.csv x_20260101_updated.csv x_20260102.csv", "x_20260101.zip/a.csv x_20260101_v2.zip/a.csv x_20260102/a.csv",
 		"done/2026/01/02/x_20260101.csv done/2026/01/03/x_20260101.csv x_20260101.csv archive/2026-01/x_20260102.csv",
-		"x_jan.csv x_feb.csv x_mar.csv x_April.csv", "x_nov x_dec x_jan", "x_Nov25 x_Dec25 x_Jan26 x_Feb26", "Jan25 Apr25 Jul25 Oct25 Jan26 Apr26", "Jun25 Mar26",
+		"x_jan.csv x_feb.csv x_mar.csv x_April.csv", "x_nov x_dec x_jan", "x_Nov25 x_Dec25 x_Jan26 x_Feb26", "Jan25 Apr25 Jul25 Oct25 Jan26 Apr26",
+		"x_Mar31 x_Apr30 x_May31 x_Jun30", "Jul31 Aug31 Sep30", "Nov15 Dec15 Jan15", "apr may jun jul aug sep oct nov dec jan feb", "Jun30 Sep30 Dec31",
+		"b2b_Dec25 b2b_Jan26", "Dec25_part1 Dec25_part2 Jan26_part1", "january/s.csv february/s.csv", "year=2026/month=Jan/day=31/a year=2026/month=Feb/day=1/a",
+		"s_january.csv s_january_v2.csv s_february.csv", "s_Jan_26th s_Feb_2nd",
 		"x_Jan31 x_Feb28 x_Mar31 x_Apr30", "x_Dec-30 x_Dec-31 x_Jan-1 x_Jan-02", "x_31_Jan x_1_Feb x_2_Feb", "/srv/7/x_1231 /srv/7/x_0101", "/home/jan/7/Dec25 /home/jan/7/Jan26",
 		"x_20260101.csv x_20260101a.csv x_20260101_b.csv x_20260102.csv",
 		"year=2025/month=12/part-0-0e5c1b9a-7d42-4c1e-9f30-5a6b7c8d9e0f.csv year=2026/month=1/part-0-f39a1c2e-7d42-4c1e-9f30-5a6b7c8d9e0f.csv",
@@ -86,7 +89,7 @@ func TestDeliveriesAndParts(t *testing.T) {
 		"2026-01-01/a.csv 2026-01-01_v2/a.csv": Earlier, "x_20260101_late.csv x_20260102.csv": Earlier, "x_20260101_1.csv x_20260101_2.csv": Together,
 		"x_20260101.csv x_20260101_new.csv": Unknown, "x_20260101.csv x_20260101_2.csv": Unknown, "x_20260101_new.csv x_20260102_late.csv": Apart,
 
-		"x_20260101a x_20260101b": Apart, "store_1_jan store_2_jan": Apart, "may_20260101 june_20260102": Apart, "jan.csv may.csv": Unknown, "x_20260101 x_20260101a": Unknown,
+		"x_20260101a x_20260101b": Unknown, "store_1_jan store_2_jan": Apart, "may_20260101 june_20260102": Apart, "jan.csv may.csv": Unknown, "x_20260101 x_20260101a": Unknown,
 
 		"w1 w2": Unknown, "x_000123 x_000124": Unknown, "2026-01-02T09 2026-01-02T10": Unknown, "x_42_2026-01-02 x_43_2026-01-02 x_41_2026-01-01": Unknown,
 	} {

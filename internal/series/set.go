@@ -27,6 +27,7 @@ type name struct {
 	again    ranks  // and their ranks
 	restates string // the same, if the marks are all that it has of a series
 	addition string // a word such as late
+	letter   string // after its date
 	shelf    string // the dated folder that it was put away in
 	kind     int    // negative for a full export, positive for changes
 	tag      string // a hash or UUID
@@ -61,6 +62,7 @@ type group struct {
 	shared   int // the columns before that of spare numbers
 	readings Reading
 	ranked   []int // the columns, weightiest first
+	isGuess  bool  // no name tells where in the year it began
 	tagsStay bool  // a tag comes again at another moment, so it says whose file it is
 }
 
@@ -246,7 +248,7 @@ func (s *Set) Relate(a, b string) Relation {
 		return Apart
 	case x.addition != y.addition && x.addition != "" && y.addition != "":
 		return Apart
-	case x.addition != y.addition && (order == 0 || order > 0 == (x.addition != "")), order == 0 && x.hasSpare() != y.hasSpare():
+	case x.letter != y.letter, x.addition != y.addition && (order == 0 || order > 0 == (x.addition != "")), order == 0 && x.hasSpare() != y.hasSpare():
 		return Unknown
 	case x.alone && x.tag != y.tag && g.sameDay(x, y) && differs(func(c column) bool { return c.role == part }) == 0:
 		return Unknown // a stream's objects are named as a second export is
@@ -283,7 +285,7 @@ func Sort[T any](s *Set, items []T, id func(T) string) {
 func isMoment(c column) bool { return c.role == moment }
 
 func (g *group) order(x, y *name, reading Reading) int {
-	return cmp.Or(g.compare(x, y, reading, isMoment), cmp.Compare(x.kind, y.kind), g.compare(x, y, reading, func(c column) bool { return !isMoment(c) }), strings.Compare(x.addition, y.addition), x.compareAgain(y))
+	return cmp.Or(g.compare(x, y, reading, isMoment), cmp.Compare(x.kind, y.kind), g.compare(x, y, reading, func(c column) bool { return !isMoment(c) }), strings.Compare(x.letter, y.letter), strings.Compare(x.addition, y.addition), x.compareAgain(y))
 }
 
 func (g *group) sameDay(x, y *name) bool {

@@ -12,12 +12,15 @@ func (g *group) weigh(prefer Reading) *group {
 		return g
 	}
 	g.shared = slices.MinFunc(g.names, func(a, b *name) int { return a.steady() - b.steady() }).steady()
-	g.columns, g.readings = make([]column, g.shared), anyReading
+	g.columns, g.readings, g.isGuess = make([]column, g.shared), anyReading, false
 	for i := range g.columns {
 		g.weighColumn(i)
 	}
 	if !slices.ContainsFunc(g.columns, func(c column) bool { return c.isDate || c.isYear }) {
-		g.weighSeasons(g.firstVarying())
+		named := slices.IndexFunc(g.names[0].fields, func(f field) bool { return f.named }) - g.names[0].steady() + g.shared
+		if named < 0 || !g.weighMonths(named) {
+			g.weighSeasons(g.firstVarying())
+		}
 	}
 	if slices.ContainsFunc(g.names, (*name).hasSpare) {
 		g.columns = append(g.columns, column{role: part})

@@ -180,8 +180,19 @@ func TestAnExclusiveBoundIsAskedTwiceOnlyWhereValuesMayBeEqual(t *testing.T) {
 	values = []int{1, 1, 2, 3, 3, 4}
 	assert.Equal(t, all(), newStream(t, api, serve).load())
 
-	values = []int{1, 2, 2, 2, 2, 2, 3}
-	assert.ErrorIs(t, newStream(t, api, serve).run().err, feed.ErrShort)
+	api.Limits.Budget = 1
+	s = newStream(t, api, serve)
+	requirePaused(t, s.run())
+	assert.ErrorContains(t, s.run().err, "budget of at least 2")
+}
+
+func TestAFullPageOfOneValueIsRefusedUnderAnExclusiveBound(t *testing.T) {
+	for _, values := range [][]int{{1, 2, 2, 2, 2, 2, 3}, {1, 2, 3, 4, 4, 4, 4, 4, 4}} {
+		api, serve, _ := afterValue("at", &values)
+		s := newStream(t, api, serve)
+		assert.ErrorIs(t, s.run().err, feed.ErrShort, values)
+		assert.ErrorIs(t, s.run().err, feed.ErrShort, "again")
+	}
 }
 
 func TestErrorsWithinAGoodReply(t *testing.T) {

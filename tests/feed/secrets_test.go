@@ -24,6 +24,8 @@ func everyWayToAuthenticate() map[string]feed.API {
 	return map[string]feed.API{
 		"bearer":        {Auth: feed.Auth{Bearer: secret.New(credential)}},
 		"basic":         {Auth: feed.Auth{Username: secret.New("ann"), Password: secret.New(credential)}},
+		"key as user":   {Auth: feed.Auth{Username: secret.New(credential), Password: secret.New("X")}},
+		"each":          {URL: secret.New("/{each}"), Each: secret.List("dummy123dummy123dummy123")},
 		"key in query":  {Auth: feed.Auth{Key: secret.New(credential), KeyParam: "query.k"}},
 		"key in body":   {Auth: feed.Auth{Key: secret.New(credential), KeyParam: "body.k"}, Method: "POST"},
 		"in the url":    {URL: secret.New("?token=" + url.QueryEscape(credential))},
@@ -40,11 +42,12 @@ func TestARefusalThatEchoesTheRequestShowsNoCredential(t *testing.T) {
 	for name, api := range everyWayToAuthenticate() {
 		err := overTheWire(t, api, func(w http.ResponseWriter, r *http.Request) {
 			body, _ := io.ReadAll(r.Body)
-			http.Error(w, fmt.Sprint(r.URL, r.URL.Query(), r.Header["Authorization"], string(body)), http.StatusBadRequest)
+			user, _, _ := r.BasicAuth()
+			http.Error(w, fmt.Sprint(user, " ", r.URL, r.URL.Query(), r.Header["Authorization"], string(body)), http.StatusBadRequest)
 		}).err
 		require.ErrorContains(t, err, "400 Bad Request", name)
 		assert.ErrorContains(t, err, "[hidden]", name)
-		assert.NotContains(t, err.Error(), "dummy123", name)
+		assert.False(t, printing.Shows(printing.Everywhere(err), "dummy123"), "%s: %v", name, err)
 		assert.NotContains(t, err.Error(), "YW5uOmR1bW15", name)
 	}
 }
@@ -61,7 +64,7 @@ func TestPrintingShowsNoCredential(t *testing.T) {
 	apis := everyWayToAuthenticate()
 	apis["oauth"] = feed.API{Auth: feed.Auth{OAuth2: feed.OAuth2{TokenURL: address, ClientID: hidden, ClientSecret: hidden, RefreshToken: hidden}}}
 	apis["user name"] = feed.API{Auth: feed.Auth{Username: hidden}}
-	apis["each"] = feed.API{Each: secret.List(credential), Headers: secret.Map(map[string]string{"X-Api-Key": "{each}"})}
+	apis["each header"] = feed.API{Each: secret.List(credential), Headers: secret.Map(map[string]string{"X-Api-Key": "{each}"})}
 	apis["parent"] = feed.API{URL: secret.New("/{parent.id}"), Parent: &feed.API{URL: address}}
 	apis["export"] = feed.API{Export: feed.Export{Poll: address, Download: address}}
 	for name, api := range apis {
@@ -99,6 +102,24 @@ func TestABookmarkHoldsNoCredentialAndOutlivesItsChange(t *testing.T) {
 
 	s.api.Auth = feed.Auth{}
 	assert.ErrorContains(t, s.run().err, "needs a credential")
+}
+
+func TestAnExportsAddressesAreNeitherStoredNorShown(t *testing.T) {
+	api := parsed(site + `export: {poll: "/k3y5/jobs/{export.id}?code=s3cr", download: "/d0wn/{export.id}", every: 1ms}`)
+	refused := "/k3y5/"
+	s := newStream(t, api, func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, refused) {
+			http.Error(w, "no "+r.URL.RequestURI(), http.StatusBadRequest)
+		} else {
+			fmt.Fprint(w, `{"id": 7}`)
+		}
+	})
+	for _, refused = range []string{"/k3y5/", "/d0wn/"} {
+		err := s.run().err
+		require.ErrorContains(t, err, "no /[hidden]/")
+		assert.NotRegexp(t, "k3y5|s3cr|d0wn", err.Error()+s.cursor)
+	}
+	assert.Equal(t, []string{"", "s3cr", "s3cr", ""}, s.asked("code"), "the second run adopts the job")
 }
 
 func TestACursorThatEchoesACredentialIsStoredWithoutIt(t *testing.T) {

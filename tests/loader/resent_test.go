@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/loader"
 	"github.com/lading-go/lading/manifest"
 	"github.com/lading-go/lading/warehouse"
@@ -27,6 +28,17 @@ func TestTheLaterNameWinsInEitherOrderOfArrival(t *testing.T) {
 				d.load("in")
 			}
 			require.Equal(t, "new", d.query("SELECT v FROM t"), order)
+		}
+	}
+}
+
+func TestMonthsWithoutAYearThatArriveInTurnEndAtTheLast(t *testing.T) {
+	for _, months := range []string{"Mar31 Apr30 May31 Jun30", "Jun30 Sep30 Dec31 Mar31", "Nov15 Dec15 Jan15", "apr may jun jul aug sep oct nov dec jan feb mar apr"} {
+		d := newDesk(t, warehouse.Table{Name: "t", Keys: []string{"id"}})
+		for n, month := range strings.Fields(months) {
+			d.save("in/x_"+month+".csv", fmt.Sprint("id,n\n1,", n, "\n"))
+			d.load("in")
+			require.Equal(t, fmt.Sprint(n), d.query("SELECT n FROM t"), month)
 		}
 	}
 }
@@ -98,6 +110,7 @@ func TestKeyedSnapshotsPileUpUntilOneDropsARow(t *testing.T) {
 func TestSnapshotsAreRecognisedByTheirRows(t *testing.T) {
 	const large = 30_000 // more than are probed
 	id, n := []string{"id"}, warehouse.Column{Name: "n", Type: warehouse.Int64}
+	byFile := warehouse.Table{Keys: []string{"id", "f"}, Columns: []warehouse.Column{{Name: "id", Type: warehouse.Int64}, {Name: "f", Type: warehouse.String, Fill: warehouse.FileName}}}
 	for name, c := range map[string]struct {
 		table          warehouse.Table
 		earlier, later string
@@ -105,13 +118,17 @@ func TestSnapshotsAreRecognisedByTheirRows(t *testing.T) {
 	}{
 		"a row is dropped":       {earlier: "range id, 1 n FROM range(9)", later: "1 n, range id FROM range(8)"},
 		"every keyed row moves":  {table: warehouse.Table{Keys: id}, earlier: "1 n, range id FROM range(9)", later: "2 n, range id FROM range(8)"},
-		"most rows move":         {earlier: "range id, 0 n FROM range(9)", later: "range id, range n FROM range(9)"},
+		"most rows move":         {earlier: "range id, 0 n FROM range(9)", later: "range id, range // 3 n FROM range(9)"},
 		"an ignored field moves": {table: warehouse.Table{Columns: []warehouse.Column{n}}, earlier: "1 x, range n FROM range(9)", later: "2 x, range n FROM range(9)"},
+		"a column is added":      {earlier: "range id FROM range(9)", later: "range id, 1 n FROM range(9)"},
+		"the order is reversed":  {earlier: "range id FROM range(45000)", later: "range id FROM range(45000) ORDER BY id DESC OFFSET 1"},
 		"the last key is gone":   {table: warehouse.Table{Keys: id}, earlier: fmt.Sprintf("range id FROM range(%d)", large), later: fmt.Sprintf("range id FROM range(%d)", large-1)},
 
-		"the keys are shuffled": {addsUp: true, table: warehouse.Table{Keys: id}, earlier: fmt.Sprintf("range id FROM range(%d)", large), later: fmt.Sprintf("range id FROM range(%d) ORDER BY id DESC", large)},
-		"each day has its rows": {addsUp: true, earlier: "range id, 1 AS day FROM range(9)", later: "range id, 2 AS day FROM range(8)"},
-		"the day is a key":      {addsUp: true, table: warehouse.Table{Keys: []string{"id", "day"}}, earlier: "range id, 1 AS day FROM range(9)", later: "range id, 2 AS day FROM range(8)"},
+		"the keys are shuffled":      {addsUp: true, table: warehouse.Table{Keys: id}, earlier: fmt.Sprintf("range id FROM range(%d)", large), later: fmt.Sprintf("range id FROM range(%d) ORDER BY id DESC", large)},
+		"each day has its rows":      {addsUp: true, earlier: "range id, 1 AS day FROM range(9)", later: "range id, 2 AS day FROM range(8)"},
+		"one row is equal by chance": {addsUp: true, earlier: "range id, range n FROM range(9)", later: "range id, 2 * range n FROM range(9)"},
+		"the file is a key":          {addsUp: true, table: byFile, earlier: "range id FROM range(9)", later: "range id FROM range(8)"},
+		"the day is a key":           {addsUp: true, table: warehouse.Table{Keys: []string{"id", "day"}}, earlier: "range id, 1 AS day FROM range(9)", later: "range id, 2 AS day FROM range(8)"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for _, ending := range []string{"csv", "parquet"} {
@@ -131,6 +148,15 @@ func TestSnapshotsAreRecognisedByTheirRows(t *testing.T) {
 	d.save("x_20260101.json", `{"items": [{"n": 1}, {"n": 2}, {"n": 3}]}`)
 	d.save("x_20260102.json", `{"items": [{"n": 1}, {"n": 2}]}`)
 	d.refused(d.files("x_*"), loader.ErrOutOfOrder, "overlap")
+
+	d.table = warehouse.Table{Name: "nested", Rule: warehouse.Replace, Keys: id, Columns: []warehouse.Column{{Name: "id", Type: warehouse.Int64, Path: "o.id"}}}
+	for day, ids := range []string{"123", "1234", "1234", "1234", "1234", "1234", "2345"} {
+		d.save(fmt.Sprintf("in/dt=2026-01-0%d/x.jsonl", day+1), each.Join([]byte(ids), "\n", func(id byte) string { return fmt.Sprintf(`{"o":{"id":%c,"n":%d}}`, id, day) }))
+		if day < 6 {
+			d.load("in")
+		}
+	}
+	d.refused(d.files("in"), loader.ErrOutOfOrder, "overlap")
 }
 
 func TestDeliveriesThatShareNoRowsAddUpUnderReplace(t *testing.T) {

@@ -92,12 +92,7 @@ func NewSecrets(first Request, headers map[string]secret.Text, auth Credentials)
 	for name := range first.Form {
 		s.addFixed("form."+name, first.Form.Get(name))
 	}
-	s.addOther(first.URL.Path)
-	for segment := range strings.SplitSeq(first.URL.Path, "/") {
-		if !plainSegment.MatchString(segment) {
-			s.addOther(segment)
-		}
-	}
+	s.addPath(first.URL.Path)
 	for pair := range strings.SplitSeq(first.URL.RawQuery, "&") {
 		name, value := splitPair(pair)
 		s.addFixed("query."+name, value)
@@ -171,8 +166,34 @@ func (s *Secrets) addCredential(name, value string) {
 
 func (s *Secrets) addLogin(name, username, password string) {
 	if username != "" || password != "" {
-		s.addCredential(name+".password", cmp.Or(password, username)) // a key often goes as a lone user name
+		s.addCredential(name+".password", cmp.Or(password, username)) // a key often goes as the user name,
+		s.addOther(username)                                          // also beside a password that means nothing
 		s.addCredential(name+".basic", basicToken(username, password))
+	}
+}
+
+// AddAddress notes what another address of the feed's settings may hold.
+func (s *Secrets) AddAddress(text string) {
+	address, err := url.Parse(text)
+	if err != nil {
+		s.addOther(text)
+		return
+	}
+	password, _ := address.User.Password()
+	s.addOther(password)
+	s.addPath(address.Path)
+	for pair := range strings.SplitSeq(address.RawQuery, "&") {
+		_, value := splitPair(pair)
+		s.addOther(value)
+	}
+}
+
+func (s *Secrets) addPath(path string) {
+	s.addOther(path)
+	for segment := range strings.SplitSeq(path, "/") {
+		if !plainSegment.MatchString(segment) {
+			s.addOther(segment)
+		}
 	}
 }
 

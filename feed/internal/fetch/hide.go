@@ -120,12 +120,12 @@ func (s Secrets) Unseal(position string) (string, error) {
 // A hiddenError has had its text cleared of secrets, and still matches what its cause matches.
 type hiddenError struct {
 	text  string
-	cause error
+	cause func() error // a function, because fmt could print it
 }
 
-func (e hiddenError) Error() string { return e.text }
+func (e *hiddenError) Error() string { return e.text }
 
-func (e hiddenError) Is(target error) bool { return errors.Is(e.cause, target) }
+func (e *hiddenError) Is(target error) bool { return errors.Is(e.cause(), target) }
 
 // HideError returns err without its address and secrets.
 func (s Secrets) HideError(err error) error {
@@ -135,5 +135,5 @@ func (s Secrets) HideError(err error) error {
 	if strings.HasPrefix(err.Error(), "failed to parse Location header") { // which the client goes on to quote
 		err = fmt.Errorf("the redirect was %w: its Location is not an address", errNotFollowed)
 	}
-	return hiddenError{text: s.hide(err.Error()), cause: err}
+	return &hiddenError{text: s.hide(err.Error()), cause: func() error { return err }}
 }

@@ -77,8 +77,8 @@ func isTransient(err error) bool {
 	if status, ok := errors.AsType[*StatusError](err); ok {
 		return status.Code >= 500 || status.isQuota() || status.Code == http.StatusRequestTimeout
 	}
-	if network, ok := errors.AsType[hiddenError](err); ok {
-		err = network.cause
+	if network, ok := errors.AsType[*hiddenError](err); ok {
+		err = network.cause()
 	}
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	lasting := []error{errTokenStore, errNotFollowed, errPageTooLarge, errNotOneFile, http.ErrSchemeMismatch}

@@ -15,14 +15,18 @@ import (
 // any that did not fit, so they are asked for from the value before.
 type edge struct {
 	Records seen.Set `json:"records,omitzero"`
-	Longest int      `json:"longest"` // of the pages so far
+	Longest int      `json:"longest"`      // of the pages so far
+	Cut     bool     `json:"cut,omitzero"` // the API is known to have cut a page short
 
 	// Before is the position from which a page starts with those records. It is nil if the value is unique.
 	Before *string `json:"before,omitzero"`
 }
 
+// A page whose length is a multiple of usualPageStep is taken to be full.
+const usualPageStep = 25
+
 var (
-	uniqueName = regexp.MustCompile(`((\b|_)(?i:id|uuid|key|cursor|token|offset|seq|sequence)|[a-z](Id|ID|Key|Cursor|Token))\W*$`)
+	uniqueName = regexp.MustCompile(`((\b|_)(?i:id|uuid|cursor|token|offset|seq|sequence)|[a-z](Id|ID|Cursor|Token))\W*$`)
 
 	errEqualValues = fmt.Errorf("%w: a whole page has one value at next, and the API goes on after that value, which may hide "+
 		"further records with it; ask for larger pages, or page by a unique field", ErrShort)
@@ -31,8 +35,11 @@ var (
 // leftOut returns the records at the edge that neither the page before nor this one has.
 func (w *walk) leftOut(ctx context.Context, p reply) ([][]byte, error) {
 	old, back := w.mark.Edge, w.mark
-	if old.Before == nil || back.At == "" || !w.mayAskTwice() || len(p.Records) > 0 && w.positionOf(p, 0) == w.mark.At {
+	if old.Before == nil || back.At == "" || len(p.Records) > 0 && w.positionOf(p, 0) == w.mark.At {
 		return nil, nil
+	}
+	if !w.mayAskTwice() {
+		return nil, fmt.Errorf("%w: records may share the value at next, and to ask for them takes a limits.budget of at least %d", ErrShort, 2*w.run.levels)
 	}
 	back.At = *old.Before
 	again, err := w.get(ctx, back)
@@ -45,11 +52,14 @@ func (w *walk) leftOut(ctx context.Context, p reply) ([][]byte, error) {
 			equal.Records = append(equal.Records, record)
 		}
 	}
-	switch n := len(equal.Records); {
-	case n > 1 && n == len(again.Records) && n >= old.Longest && len(p.Records) > 0:
+	n := len(equal.Records)
+	w.mark.Edge.Cut = old.Cut || w.madeEdge && (len(p.Records) > 0 || n > len(old.Records))
+	isFull := w.mark.Edge.Cut || len(p.Records) > 0 || again.more == saysMore || n%usualPageStep == 0
+	switch {
+	case n > 1 && n == len(again.Records) && n >= old.Longest && isFull && again.more != saysDone:
 		return nil, errEqualValues
-	case n <= len(old.Records):
-		return nil, nil // they may have changed, but none was left out
+	case n <= len(old.Records) && (!w.run.repeatsOK || w.run.holds()):
+		return nil, nil // if they differ, it may be only in a field that changes with each request
 	}
 	fresh, _, _ := old.Records.Drop(equal.Records, marksOf(equal))
 	return fresh, nil
@@ -98,6 +108,7 @@ func (w *walk) passEdge(mark *position, p *reply, next string) string {
 	for tail > 0 && len(whole)-tail < w.Room && has(tail-1, next) {
 		tail--
 	}
-	mark.Edge = edge{Records: seen.Set{}.Plus(marks(whole[tail:])), Longest: max(old.Longest, len(whole)), Before: before}
+	mark.Edge = edge{Records: seen.Set{}.Plus(marks(whole[tail:])), Longest: max(old.Longest, len(whole)), Cut: old.Cut, Before: before}
+	w.madeEdge = true
 	return next
 }

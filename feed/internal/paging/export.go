@@ -5,15 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/lading-go/lading/feed/internal/fetch"
 	"github.com/lading-go/lading/feed/internal/page"
@@ -33,7 +30,7 @@ type Export struct {
 
 // A job is an export that has been started.
 type job struct {
-	Poll string `json:"poll"` // as a stored link
+	Poll string `json:"poll"` // as a stored link, or byPoll
 
 	// Values are those of the first reply that both addresses use, since a status need not repeat them.
 	Values fetch.Values `json:"values,omitempty"`
@@ -84,21 +81,17 @@ func (w *walk) startJob(ctx context.Context) error {
 	}
 	values, missing := valuesIn(answer.Body, w.Export.PollFields)
 	link, from := answer.Header(func(h http.Header) string { return h.Get("Location") })
-	if from = cmp.Or(from, answer.URL()); w.Export.Poll != "" {
-		link, err = w.values.With(values).FillLink(w.Export.Poll)
-	}
-	if missing != "" || link == "" {
+	if missing != "" || link+w.Export.Poll == "" {
 		return fmt.Errorf("the reply has no %s; check export.poll: %s", cmp.Or(missing, "Location header"), w.Client.Excerpt(string(answer.Body)))
 	}
-	target, badLink := fetch.ResolveLink(from, link)
-	if err := cmp.Or(err, badLink); err != nil {
-		return err
+	poll := byPoll
+	if w.Export.Poll == "" {
+		if poll, err = w.statusLink(cmp.Or(from, answer.URL()), link); err == nil {
+			poll, err = w.Client.Seal(poll)
+		}
+	} else {
+		_, err = w.pollLink(&r.URL, job{Poll: byPoll, Values: values})
 	}
-	if !fetch.SameHost(target, &w.Client.Fixed.URL) {
-		return errors.New("the job's status is on another host, where credentials do not go; check export.poll")
-	}
-	maps.DeleteFunc(values, func(name string, _ jsontext.Value) bool { return !strings.Contains(w.Export.Download, "{"+name+"}") })
-	poll, err := w.Client.Seal(w.Client.StoreLink(*target))
 	if err != nil {
 		return err
 	}
@@ -106,14 +99,39 @@ func (w *walk) startJob(ctx context.Context) error {
 	return w.send(step{urgent: true})
 }
 
+// byPoll stands for the address that the settings give, which may hold a secret and so is not stored.
+const byPoll = "export.poll"
+
+func (w *walk) pollLink(from *url.URL, j job) (string, error) {
+	if j.Poll != byPoll {
+		return w.Client.Unseal(j.Poll)
+	}
+	link, err := w.values.With(j.Values).FillLink(w.Export.Poll)
+	if err != nil {
+		return "", err
+	}
+	return w.statusLink(from, link)
+}
+
+func (w *walk) statusLink(from *url.URL, link string) (string, error) {
+	target, err := fetch.ResolveLink(from, link)
+	if err != nil {
+		return "", err
+	}
+	if !fetch.SameHost(target, &w.Client.Fixed.URL) {
+		return "", errors.New("the job's status is on another host, where credentials do not go; check export.poll")
+	}
+	return w.Client.StoreLink(*target), nil
+}
+
 var errJobFailed = errors.New("the export failed")
 
 // poll asks for the job's status once, and sets the download if it is ready.
 func (w *walk) poll(ctx context.Context) (ready bool, err error) {
 	base, err := w.firstRequest(w.mark, false)
-	link, sealed := w.Client.Unseal(w.mark.Job.Poll)
+	link, unknown := w.pollLink(&base.URL, w.mark.Job)
 	r, badLink := w.Client.FollowLink(base.AsGet(), link)
-	if err := cmp.Or(err, sealed, badLink); err != nil {
+	if err := cmp.Or(err, unknown, badLink); err != nil {
 		return false, err
 	}
 	status := r
@@ -139,7 +157,7 @@ func (w *walk) poll(ctx context.Context) (ready bool, err error) {
 		}
 	}
 	values = w.mark.Job.Values.With(values)
-	if len(values) < len(w.Export.DownloadFields) {
+	if slices.ContainsFunc(w.Export.DownloadFields, func(f Field) bool { return values[f.Name] == nil }) {
 		return false, fmt.Errorf("the finished job has no %s; check export.download and export.state", missing)
 	}
 	if w.Export.Download != "" {

@@ -55,6 +55,7 @@ type walk struct {
 	fromStart  bool // this run has seen the pass begin
 	startedJob bool
 	answered   bool // the API has given this run a page
+	madeEdge   bool // so a record beyond the edge was there already, most likely
 
 	steppedFrom string // the latest position from which it has gone back a page
 	again       bool   // it is yet to read that page again
@@ -149,12 +150,12 @@ func (w *walk) next(ctx context.Context) (pages []newPage, more bool, err error)
 	if w.Ending.guessTotal(&p, w.mark); w.hasShrunk(p) && w.stepBack() {
 		return nil, true, nil
 	}
-	mark := w.mark
-	next, err := w.Pager.next(mark.At, p)
+	leftOut, err := w.leftOut(ctx, p)
 	if err != nil {
 		return nil, false, err
 	}
-	leftOut, err := w.leftOut(ctx, p)
+	mark := w.mark
+	next, err := w.Pager.next(mark.At, p)
 	if err != nil {
 		return nil, false, err
 	}
