@@ -39,7 +39,13 @@ func numberMonth(id string) string {
 }
 
 func numberMonthIn(element string) string {
-	for _, at := range word.FindAllStringIndex(element, -1) {
+	words := hash.ReplaceAllStringFunc(element, func(run string) string {
+		if len(run) > len("31Dec25") && mixedHex.MatchString(run) { // a hash may spell dec or feb
+			return strings.Repeat("#", len(run))
+		}
+		return run
+	})
+	for _, at := range word.FindAllStringIndex(words, -1) {
 		before, month, after, short := element[:at[0]], monthNamed(element[at[0]:at[1]]), element[at[1]:], ""
 		if month == 0 {
 			continue
@@ -56,8 +62,8 @@ func numberMonthIn(element string) string {
 	return element
 }
 
-// weighMonths orders a column of named months, if it is one. The numbers beside them are years if they vary, are
-// no month ends, and give a series without long gaps. Otherwise the series starts after the longest gap in the year.
+// weighMonths orders a column of named months, if it is one. The numbers beside them are years if they vary, and
+// all could be. Otherwise the series starts after the longest gap in the year.
 func (g *group) weighMonths(i int) bool {
 	if slices.ContainsFunc(g.names, func(n *name) bool { return !g.field(n, i).named }) {
 		return false
@@ -66,9 +72,9 @@ func (g *group) weighMonths(i int) bool {
 	short := func(f *field) int { n, _ := strconv.Atoi(f.digits[2:]); return n }
 	asYears := func(f *field) int { return short(f)*12 + month(f) }
 
-	shorts := g.sorted(i, short)
-	if gap, _ := longestGap(g.sorted(i, asYears)); len(shorts) > 1 && shorts[0] >= 15 && shorts[0] < 28 && gap <= 6 {
-		g.columns[i].elapsed = asYears
+	if shorts := g.sorted(i, short); len(shorts) > 1 && shorts[0] >= 20 && shorts[0] < 28 && shorts[len(shorts)-1]-shorts[0] < len(shorts) {
+		gap, _ := longestGap(g.sorted(i, asYears))
+		g.columns[i].elapsed, g.isGuess = asYears, gap > 6 && len(g.sorted(i, month)) > 1
 		return true
 	}
 	months := g.sorted(i, month)
@@ -78,7 +84,8 @@ func (g *group) weighMonths(i int) bool {
 		first = months[0]
 	}
 	g.columns[i].elapsed = func(f *field) int { return (month(f)-first+12)%12*100 + short(f) }
-	g.isGuess = max(gap, overNewYear) <= 3 || gap == overNewYear
+	step, _ := longestGap(g.sorted(i, func(f *field) int { return (month(f) - first + 12) % 12 }))
+	g.isGuess = max(gap, overNewYear) <= 3 || step > 3
 	return true
 }
 
@@ -97,7 +104,7 @@ func longestGap(sorted []int) (gap, after int) {
 	return gap, after
 }
 
-// IsGuess reports whether an id's series names months all round the year, so that none is plainly its first.
+// IsGuess reports whether an id's series names months all round the year or far apart, so that none is plainly its first.
 func (s *Set) IsGuess(id string) bool {
 	_, g := s.add(id)
 	return g != nil && g.weigh(s.Prefer).isGuess

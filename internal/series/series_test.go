@@ -1,6 +1,7 @@
 package series
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -139,4 +140,18 @@ func FuzzParse(f *testing.F) {
 			require.Equal(t, set.Compare(a, b), -set.Compare(b, a))
 		}
 	})
+}
+
+func TestAnyUUIDLeavesAFileInItsSeries(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, folder := range []string{"dt=2026-01-%02d", "year=2026/month=1/day=%d"} {
+		name := func(day int) string {
+			hex := fmt.Sprintf("%016x%016x", random.Uint64(), random.Uint64())
+			return fmt.Sprintf(folder+"/part-0-%s-%s-%s-%s-%s.csv", day, hex[:8], hex[8:12], hex[12:16], hex[16:20], hex[20:])
+		}
+		for range 1000 {
+			a, b := name(2), name(10)
+			require.Equal(t, Earlier, new(Set).Relate(a, b), "%s %s", a, b)
+		}
+	}
 }

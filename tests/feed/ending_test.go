@@ -187,8 +187,11 @@ func TestAnExclusiveBoundIsAskedTwiceOnlyWhereValuesMayBeEqual(t *testing.T) {
 }
 
 func TestAFullPageOfOneValueIsRefusedUnderAnExclusiveBound(t *testing.T) {
-	for _, values := range [][]int{{1, 2, 2, 2, 2, 2, 3}, {1, 2, 3, 4, 4, 4, 4, 4, 4}} {
+	for _, values := range [][]int{{1, 2, 2, 2, 2, 2, 3}, {1, 2, 3, 4, 4, 4, 4, 4, 4}, {1, 1, 1, 1, 1}} {
 		api, serve, _ := afterValue("at", &values)
+		if values[1] == 1 {
+			api.Query = secret.Map(map[string]string{"limit": "4"})
+		}
 		s := newStream(t, api, serve)
 		assert.ErrorIs(t, s.run().err, feed.ErrShort, values)
 		assert.ErrorIs(t, s.run().err, feed.ErrShort, "again")

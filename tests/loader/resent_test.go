@@ -33,7 +33,7 @@ func TestTheLaterNameWinsInEitherOrderOfArrival(t *testing.T) {
 }
 
 func TestMonthsWithoutAYearThatArriveInTurnEndAtTheLast(t *testing.T) {
-	for _, months := range []string{"Mar31 Apr30 May31 Jun30", "Jun30 Sep30 Dec31 Mar31", "Nov15 Dec15 Jan15", "apr may jun jul aug sep oct nov dec jan feb mar apr"} {
+	for _, months := range []string{"Mar31 Apr30 May31 Jun30", "Jun30 Sep30 Dec31 Mar31", "Nov15 Dec15 Jan15", "Oct25 Nov25 Oct26", "Feb26 Mar25", "jan aug", "apr may jun jul aug sep oct nov dec jan feb mar apr"} {
 		d := newDesk(t, warehouse.Table{Name: "t", Keys: []string{"id"}})
 		for n, month := range strings.Fields(months) {
 			d.save("in/x_"+month+".csv", fmt.Sprint("id,n\n1,", n, "\n"))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/lading-go/lading/feed/internal/page"
 	"github.com/lading-go/lading/feed/internal/seen"
@@ -21,9 +22,6 @@ type edge struct {
 	// Before is the position from which a page starts with those records. It is nil if the value is unique.
 	Before *string `json:"before,omitzero"`
 }
-
-// A page whose length is a multiple of usualPageStep is taken to be full.
-const usualPageStep = 25
 
 var (
 	uniqueName = regexp.MustCompile(`((\b|_)(?i:id|uuid|cursor|token|offset|seq|sequence)|[a-z](Id|ID|Cursor|Token))\W*$`)
@@ -54,7 +52,7 @@ func (w *walk) leftOut(ctx context.Context, p reply) ([][]byte, error) {
 	}
 	n := len(equal.Records)
 	w.mark.Edge.Cut = old.Cut || w.madeEdge && (len(p.Records) > 0 || n > len(old.Records))
-	isFull := w.mark.Edge.Cut || len(p.Records) > 0 || again.more == saysMore || n%usualPageStep == 0
+	isFull := w.mark.Edge.Cut || len(p.Records) > 0 || again.more == saysMore || w.isPageSize(n)
 	switch {
 	case n > 1 && n == len(again.Records) && n >= old.Longest && isFull && again.more != saysDone:
 		return nil, errEqualValues
@@ -63,6 +61,11 @@ func (w *walk) leftOut(ctx context.Context, p reply) ([][]byte, error) {
 	}
 	fresh, _, _ := old.Records.Drop(equal.Records, marksOf(equal))
 	return fresh, nil
+}
+
+// isPageSize reports whether a number of records is a round one, or one that the request's query names.
+func (w *walk) isPageSize(n int) bool {
+	return n%25 == 0 || strings.Contains(w.Client.Fixed.URL.RawQuery+"&", fmt.Sprint("=", n, "&"))
 }
 
 func (w *walk) positionOf(p reply, record int) string {
