@@ -68,8 +68,12 @@ func (g *replacement) restatements() (resent, followed []restatement) {
 func (g *replacement) dropSuperseded() (dropped, suspects []restatement, _ error) {
 	r, isDropped := g.run, map[string]bool{}
 	if dropped, suspects = g.restatements(); r.job.Table.Overlap == warehouse.LatestOverlap && len(suspects) > 0 {
-		for _, s := range suspects[:min(len(suspects), fewRestatements)] {
-			if r.catalog.names.IsGuess(s.later) {
+		checked := map[string]bool{}
+		for _, s := range suspects {
+			if checked[s.later] {
+				continue
+			}
+			if checked[s.later] = true; r.catalog.names.IsGuess(s.later) {
 				return nil, nil, refuse(ErrOutOfOrder, "", "which of %s and %s is later depends on their years, which their names do not tell; remove the older files", s.earlier, s.later)
 			}
 			if other := r.catalog.names.Doubt(s.later); other != "" {
@@ -143,7 +147,7 @@ func (r *run) keepsApart(a, b string) bool {
 	}
 	read := func(id string) []binding.Folder {
 		return each.Filter(binding.Folders(id), func(f binding.Folder) bool {
-			return !keyed && table.NewFields == warehouse.AddFields || names.Find(columns, f.Name) >= 0
+			return !keyed && (table.NewFields == warehouse.AddFields || len(table.Columns) == 0) || names.Find(columns, f.Name) >= 0
 		})
 	}
 	return !slices.Equal(read(a), read(b))

@@ -25,7 +25,7 @@ func Example() {
 func TestATextNeverPrints(t *testing.T) {
 	assert.False(t, printing.Shows(printing.Everywhere(secret.New("dummy123")), "dummy123"))
 	assert.True(t, printing.Shows(printing.Everywhere("dummy123"), "dummy123"))
-	assert.True(t, printing.Shows(fmt.Sprint([]byte("a dummy123 key")), "dummy123"))
+	assert.True(t, printing.Shows(fmt.Sprint(struct{ key []byte }{[]byte("a dummy123 key")}), "dummy123"))
 }
 
 func TestTextsCompareByContent(t *testing.T) {

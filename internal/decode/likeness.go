@@ -29,6 +29,7 @@ type Likeness struct {
 // fields that the table ignores.
 func Compare(ctx context.Context, cfg Config, earlier, later warehouse.File) (Likeness, error) {
 	c := comparer{reading: cfg.reading(), table: cfg.Table, seed: maphash.MakeSeed(), fields: map[string]bool{}}
+	c.readsAll = c.table.NewFields == warehouse.AddFields || len(c.table.Columns) == 0
 	c.table.Columns = slices.Clone(c.table.Columns)
 	for _, key := range c.table.Keys {
 		if c.table.Column(key).Name == "" {
@@ -53,7 +54,7 @@ type comparer struct {
 	fields  map[string]bool // of the earlier file, since one that the later has gained changes no row
 	inLater bool
 
-	cutShort, hasKeys bool
+	readsAll, cutShort, hasKeys bool
 }
 
 func (c *comparer) compare(ctx context.Context, earlier, later warehouse.File, most int) (like Likeness, err error) {
@@ -114,19 +115,18 @@ func (c *comparer) hashBatch(b *records.Batch) (rows, keys []uint64) {
 			}
 		}
 	}
-	readsAll := c.table.NewFields == warehouse.AddFields
 	for i, column := range c.table.Columns {
 		if slices.Contains(c.table.Keys, column.Name) && len(c.picker.bound.Sources[i]) > 0 {
 			add(keys, column.Name, c.picker.cells(b, i))
 			c.hasKeys = true
 		}
-		if !readsAll {
+		if !c.readsAll {
 			add(rows, column.Name, c.picker.cells(b, i))
 		}
 	}
 	for i, field := range b.Fields {
 		name := names.Snake(field)
-		if c.fields[name] = c.fields[name] || !c.inLater; readsAll && c.fields[name] {
+		if c.fields[name] = c.fields[name] || !c.inLater; c.readsAll && c.fields[name] {
 			add(rows, name, b.Cells(i))
 		}
 	}

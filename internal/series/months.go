@@ -62,18 +62,21 @@ func numberMonthIn(element string) string {
 	return element
 }
 
-// weighMonths orders a column of named months, if it is one. The numbers beside them are years if they vary, and
-// all could be. Otherwise the series starts after the longest gap in the year.
+// weighMonths orders a column of named months, if it is one and varies. The numbers beside them are years if they
+// vary and all could be, or if they give a run of months longer than a year. Otherwise the series starts after
+// the longest gap in the year.
 func (g *group) weighMonths(i int) bool {
-	if slices.ContainsFunc(g.names, func(n *name) bool { return !g.field(n, i).named }) {
+	if slices.ContainsFunc(g.names, func(n *name) bool { return !g.field(n, i).named }) ||
+		!slices.ContainsFunc(g.names, func(n *name) bool { return g.field(n, i).digits != g.field(g.names[0], i).digits }) {
 		return false
 	}
 	month := func(f *field) int { n, _ := strconv.Atoi(f.digits[:2]); return n }
 	short := func(f *field) int { n, _ := strconv.Atoi(f.digits[2:]); return n }
 	asYears := func(f *field) int { return short(f)*12 + month(f) }
 
-	if shorts := g.sorted(i, short); len(shorts) > 1 && shorts[0] >= 20 && shorts[0] < 28 && shorts[len(shorts)-1]-shorts[0] < len(shorts) {
-		gap, _ := longestGap(g.sorted(i, asYears))
+	shorts, run := g.sorted(i, short), g.sorted(i, asYears)
+	areRecent := len(shorts) > 1 && shorts[0] >= 20 && shorts[0] < 28 && shorts[len(shorts)-1]-shorts[0] < len(shorts)
+	if gap, _ := longestGap(run); areRecent || shorts[0] >= 10 && len(run) > 12 && 2*len(run) > run[len(run)-1]-run[0] {
 		g.columns[i].elapsed, g.isGuess = asYears, gap > 6 && len(g.sorted(i, month)) > 1
 		return true
 	}

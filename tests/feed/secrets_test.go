@@ -122,6 +122,18 @@ func TestAnExportsAddressesAreNeitherStoredNorShown(t *testing.T) {
 	assert.Equal(t, []string{"", "s3cr", "s3cr", ""}, s.asked("code"), "the second run adopts the job")
 }
 
+func TestAnExportsLinkIsStoredWithoutTheKeyThatItEchoes(t *testing.T) {
+	for _, poll := range []string{"{export.url}", "{export.url}&v=2"} {
+		api := parsed(site + "auth: {key: dummy123, key_param: query.k}\nexport: {poll: '" + poll + "'}")
+		s := newStream(t, api, inTurn(always(`{"url": "/jobs/7?k=dummy123"}`), refuse(429, "9999"), always(`[{"id":1}]`)))
+		requirePaused(t, s.run())
+		assert.NotContains(t, s.cursor, "dummy123")
+		s.api.Auth.Key, s.requests = secret.New("the-new-key"), nil
+		assert.Equal(t, rowsOf(1), s.load())
+		assert.Equal(t, []string{"the-new-key"}, s.requests[0].URL.Query()["k"])
+	}
+}
+
 func TestACursorThatEchoesACredentialIsStoredWithoutIt(t *testing.T) {
 	api, cursor := cursorAPI(), credential+":2"
 	api.Auth.Bearer = secret.New(credential)

@@ -116,13 +116,14 @@ func TestSnapshotsAreRecognisedByTheirRows(t *testing.T) {
 		earlier, later string
 		addsUp         bool
 	}{
-		"a row is dropped":       {earlier: "range id, 1 n FROM range(9)", later: "1 n, range id FROM range(8)"},
-		"every keyed row moves":  {table: warehouse.Table{Keys: id}, earlier: "1 n, range id FROM range(9)", later: "2 n, range id FROM range(8)"},
-		"most rows move":         {earlier: "range id, 0 n FROM range(9)", later: "range id, range // 3 n FROM range(9)"},
-		"an ignored field moves": {table: warehouse.Table{Columns: []warehouse.Column{n}}, earlier: "1 x, range n FROM range(9)", later: "2 x, range n FROM range(9)"},
-		"a column is added":      {earlier: "range id FROM range(9)", later: "range id, 1 n FROM range(9)"},
-		"the order is reversed":  {earlier: "range id FROM range(45000)", later: "range id FROM range(45000) ORDER BY id DESC OFFSET 1"},
-		"the last key is gone":   {table: warehouse.Table{Keys: id}, earlier: fmt.Sprintf("range id FROM range(%d)", large), later: fmt.Sprintf("range id FROM range(%d)", large-1)},
+		"a row is dropped":          {earlier: "range id, 1 n FROM range(9)", later: "1 n, range id FROM range(8)"},
+		"every keyed row moves":     {table: warehouse.Table{Keys: id}, earlier: "1 n, range id FROM range(9)", later: "2 n, range id FROM range(8)"},
+		"most rows move":            {earlier: "range id, 0 n FROM range(9)", later: "range id, range // 3 n FROM range(9)"},
+		"an ignored field moves":    {table: warehouse.Table{Columns: []warehouse.Column{n}}, earlier: "1 x, range n FROM range(9)", later: "2 x, range n FROM range(9)"},
+		"columns are inferred once": {table: warehouse.Table{NewFields: warehouse.IgnoreFields}, earlier: "range id FROM range(9)", later: "range id FROM range(8)"},
+		"a column is added":         {earlier: "range id FROM range(9)", later: "range id, 1 n FROM range(9)"},
+		"the order is reversed":     {earlier: "range id FROM range(45000)", later: "range id FROM range(45000) ORDER BY id DESC OFFSET 1"},
+		"the last key is gone":      {table: warehouse.Table{Keys: id}, earlier: fmt.Sprintf("range id FROM range(%d)", large), later: fmt.Sprintf("range id FROM range(%d)", large-1)},
 
 		"the keys are shuffled":      {addsUp: true, table: warehouse.Table{Keys: id}, earlier: fmt.Sprintf("range id FROM range(%d)", large), later: fmt.Sprintf("range id FROM range(%d) ORDER BY id DESC", large)},
 		"each day has its rows":      {addsUp: true, earlier: "range id, 1 AS day FROM range(9)", later: "range id, 2 AS day FROM range(8)"},

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -17,8 +18,19 @@ const credentialNames = `(?i)token|secret|passw|pwd|signature|jwt|credential|^(\
 
 // incidental matches the names of credentials and page sizes. It is narrower than secretWord, since a
 // filter such as project_key that passed for a secret could change unnoticed.
-var incidental = regexp.MustCompile(credentialNames + `|` +
-	`^\$?(page\W?)?(limit|size|first|top|count|(per|max)[-_]?(page|results|records|items)|(page|batch)[-_]?(size|limit|len))\]?$`)
+var incidental = regexp.MustCompile(credentialNames + `|` + pageSizeName.String())
+
+var pageSizeName = regexp.MustCompile(`(?i)^\$?(page\W?)?(limit|size|first|top|count|(per|max)[-_]?(page|results|records|items)|(page|batch)[-_]?(size|limit|len))\]?$`)
+
+// AsksFor reports whether the query sets a page's size to n.
+func (r Request) AsksFor(n int) bool {
+	for name, values := range r.URL.Query() {
+		if pageSizeName.MatchString(name) && values[0] == strconv.Itoa(n) {
+			return true
+		}
+	}
+	return false
+}
 
 // tenantHeader matches the names of headers that choose whose records are meant.
 var tenantHeader = regexp.MustCompile(`(?i)(^|-)(tenant|account|org(ani[sz]ation)?|company|customer|workspace|project|realm)(-?id)?$`)

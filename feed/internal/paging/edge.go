@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/lading-go/lading/feed/internal/page"
 	"github.com/lading-go/lading/feed/internal/seen"
@@ -52,7 +51,7 @@ func (w *walk) leftOut(ctx context.Context, p reply) ([][]byte, error) {
 	}
 	n := len(equal.Records)
 	w.mark.Edge.Cut = old.Cut || w.madeEdge && (len(p.Records) > 0 || n > len(old.Records))
-	isFull := w.mark.Edge.Cut || len(p.Records) > 0 || again.more == saysMore || w.isPageSize(n)
+	isFull := w.mark.Edge.Cut || len(p.Records) > 0 || again.more == saysMore || w.Client.Fixed.AsksFor(n) || n%25 == 0 // as most page sizes are
 	switch {
 	case n > 1 && n == len(again.Records) && n >= old.Longest && isFull && again.more != saysDone:
 		return nil, errEqualValues
@@ -61,11 +60,6 @@ func (w *walk) leftOut(ctx context.Context, p reply) ([][]byte, error) {
 	}
 	fresh, _, _ := old.Records.Drop(equal.Records, marksOf(equal))
 	return fresh, nil
-}
-
-// isPageSize reports whether a number of records is a round one, or one that the request's query names.
-func (w *walk) isPageSize(n int) bool {
-	return n%25 == 0 || strings.Contains(w.Client.Fixed.URL.RawQuery+"&", fmt.Sprint("=", n, "&"))
 }
 
 func (w *walk) positionOf(p reply, record int) string {

@@ -5,12 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/lading-go/lading/feed/internal/fetch"
 	"github.com/lading-go/lading/feed/internal/page"
@@ -32,7 +35,7 @@ type Export struct {
 type job struct {
 	Poll string `json:"poll"` // as a stored link, or byPoll
 
-	// Values are those of the first reply that both addresses use, since a status need not repeat them.
+	// Values are those of the first reply that the addresses need, since a status need not repeat them.
 	Values fetch.Values `json:"values,omitempty"`
 }
 
@@ -84,27 +87,50 @@ func (w *walk) startJob(ctx context.Context) error {
 	if missing != "" || link+w.Export.Poll == "" {
 		return fmt.Errorf("the reply has no %s; check export.poll: %s", cmp.Or(missing, "Location header"), w.Client.Excerpt(string(answer.Body)))
 	}
-	poll := byPoll
-	if w.Export.Poll == "" {
-		if poll, err = w.statusLink(cmp.Or(from, answer.URL()), link); err == nil {
-			poll, err = w.Client.Seal(poll)
+	if w.Export.Poll != "" {
+		if link, err = w.values.With(values).FillLink(w.Export.Poll); err != nil {
+			return err
 		}
-	} else {
-		_, err = w.pollLink(&r.URL, job{Poll: byPoll, Values: values})
 	}
-	if err != nil {
+	started := job{}
+	if started.Poll, err = w.statusLink(cmp.Or(from, answer.URL()), link); err != nil {
 		return err
 	}
-	w.mark.Job = job{Poll: poll, Values: values}
+	if w.Export.Poll == "" || onlyPlaceholder.MatchString(w.Export.Poll) {
+		maps.DeleteFunc(values, func(name string, _ jsontext.Value) bool { return !strings.Contains(w.Export.Download, "{"+name+"}") })
+	} else {
+		started.Poll = byPoll
+	}
+	if w.mark.Job, err = started.respelt(values, w.Client.Seal); err != nil {
+		return err
+	}
 	return w.send(step{urgent: true})
 }
 
 // byPoll stands for the address that the settings give, which may hold a secret and so is not stored.
 const byPoll = "export.poll"
 
+var onlyPlaceholder = regexp.MustCompile(`^\{[^{}]+\}$`)
+
+// respelt returns the job with these values, and with all its text sealed or unsealed.
+func (j job) respelt(values fetch.Values, respell func(string) (string, error)) (job, error) {
+	poll, err := respell(j.Poll)
+	result := job{Poll: poll, Values: values.With(nil)}
+	for name, value := range values {
+		if value.Kind() == '"' {
+			text, bad := respell(page.Text(value))
+			result.Values[name], err = page.Quote(text), cmp.Or(err, bad)
+		}
+	}
+	if err != nil {
+		return job{}, err
+	}
+	return result, nil
+}
+
 func (w *walk) pollLink(from *url.URL, j job) (string, error) {
 	if j.Poll != byPoll {
-		return w.Client.Unseal(j.Poll)
+		return j.Poll, nil
 	}
 	link, err := w.values.With(j.Values).FillLink(w.Export.Poll)
 	if err != nil {
@@ -129,9 +155,10 @@ var errJobFailed = errors.New("the export failed")
 // poll asks for the job's status once, and sets the download if it is ready.
 func (w *walk) poll(ctx context.Context) (ready bool, err error) {
 	base, err := w.firstRequest(w.mark, false)
-	link, unknown := w.pollLink(&base.URL, w.mark.Job)
+	started, sealed := w.mark.Job.respelt(w.mark.Job.Values, w.Client.Unseal)
+	link, unknown := w.pollLink(&base.URL, started)
 	r, badLink := w.Client.FollowLink(base.AsGet(), link)
-	if err := cmp.Or(err, unknown, badLink); err != nil {
+	if err := cmp.Or(err, sealed, unknown, badLink); err != nil {
 		return false, err
 	}
 	status := r
@@ -156,7 +183,7 @@ func (w *walk) poll(ctx context.Context) (ready bool, err error) {
 			return false, nil
 		}
 	}
-	values = w.mark.Job.Values.With(values)
+	values = started.Values.With(values)
 	if slices.ContainsFunc(w.Export.DownloadFields, func(f Field) bool { return values[f.Name] == nil }) {
 		return false, fmt.Errorf("the finished job has no %s; check export.download and export.state", missing)
 	}

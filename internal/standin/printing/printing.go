@@ -29,5 +29,5 @@ func Everywhere[T any](value T) string {
 // Shows reports whether a printout has the secret as text, in hex or as a list of bytes.
 func Shows(printout, secret string) bool {
 	return strings.Contains(printout, secret) || strings.Contains(printout, hex.EncodeToString([]byte(secret))) ||
-		strings.Contains(printout, strings.Trim(fmt.Sprint([]byte(secret)), "[]"))
+		strings.Contains(printout, strings.Trim(fmt.Sprintf("%d", []byte(secret)), "[]"))
 }
