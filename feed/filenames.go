@@ -35,11 +35,11 @@ func wanted(glob, match string) bool {
 
 // natural orders runs of digits by their value, and all else by its bytes.
 func natural(a, b string) int {
-	const digits = "0123456789"
+	isDigit := func(r rune) bool { return '0' <= r && r <= '9' }
 	x, y := a, b
 	for x != "" && y != "" {
 		m, n := x[:1], y[:1]
-		restX, restY := strings.TrimLeft(x, digits), strings.TrimLeft(y, digits)
+		restX, restY := strings.TrimLeftFunc(x, isDigit), strings.TrimLeftFunc(y, isDigit)
 		if len(restX) < len(x) && len(restY) < len(y) {
 			m, n = strings.TrimLeft(x[:len(x)-len(restX)], "0"), strings.TrimLeft(y[:len(y)-len(restY)], "0")
 		} else {

@@ -25,7 +25,25 @@ type Key struct {
 
 // KeyOf reduces a name for repeated matching.
 func KeyOf(name string) Key {
+	if isReduced(name) { // as most are, in every header of thousands of files
+		return Key{folded: name, snake: name}
+	}
+	return reduce(name)
+}
+
+func reduce(name string) Key {
 	return Key{folded: foldCase(words(name, false)), snake: foldCase(Snake(name))}
+}
+
+// isReduced reports whether a name is in ASCII snake case, and starts with a letter.
+func isReduced(name string) bool {
+	for i, c := range []byte(name) {
+		inner := i > 0 && ('0' <= c && c <= '9' || c == '_' && name[i-1] != '_' && i < len(name)-1)
+		if !inner && (c < 'a' || c > 'z') {
+			return false
+		}
+	}
+	return name != "" && len(name) <= MaxLength
 }
 
 // Matches reports whether two names differ only in case, surrounding space and how words are parted.

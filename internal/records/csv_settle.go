@@ -181,7 +181,7 @@ func (r *reading) describe(l *Layout) {
 
 func (r row) hasDecimalComma() bool {
 	return slices.ContainsFunc(r.cells, func(cell []byte) bool {
-		if bytes.IndexByte(cell, ',') < 0 {
+		if bytes.IndexByte(cell, ',') < 0 || bytes.IndexByte(cell, '"') >= 0 { // JSON is full of commas
 			return false
 		}
 		if bare, _, ok := value.Amount(nil, bytes.TrimSpace(cell)); ok {

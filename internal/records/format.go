@@ -96,7 +96,7 @@ func (o *Options) parse() (err error) {
 			return fmt.Errorf("zone %q is not an IANA zone such as Europe/Berlin", o.Zone)
 		}
 	}
-	switch o.charset = charsetNamed(cmp.Or(o.Encoding, "utf-8")); o.charset {
+	switch o.charset = charsetNamed(o.Encoding); o.charset {
 	case nil, encoding.Replacement:
 		return fmt.Errorf("encoding %q is not a known character set, such as windows-1252 or shift_jis", o.Encoding)
 	case unicode.UTF8:
@@ -107,6 +107,9 @@ func (o *Options) parse() (err error) {
 
 // charsetNamed also knows the spellings of Python and the databases, such as latin-1, utf16 and utf-8-sig.
 func charsetNamed(name string) encoding.Encoding {
+	if name == "" {
+		return unicode.UTF8
+	}
 	joined := strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(name))
 	parted := strings.NewReplacer("utf8sig", "utf-8", "utf8mb4", "utf-8", "utf", "utf-", "windows", "windows-", "iso8859", "iso-8859-", "shift", "shift_", "euc", "euc-").Replace(joined)
 	for _, spelling := range []string{name, joined, parted} {
