@@ -12,6 +12,7 @@ import (
 
 	"github.com/lading-go/lading/feed/internal/fetch"
 	"github.com/lading-go/lading/feed/internal/paging"
+	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/secret"
 	"github.com/lading-go/lading/warehouse"
 )
@@ -95,12 +96,7 @@ func (a API) chain(in setting) (c chain, err error) {
 	return c, nil
 }
 
-func (v SecretList) reveal() (texts []string) {
-	for _, value := range v {
-		texts = append(texts, value.Reveal())
-	}
-	return texts
-}
+func (v SecretList) reveal() []string { return each.Map(v, secret.Text.Reveal) }
 
 func (a API) readsChanges(pages *paging.Pages, in setting) (bool, error) {
 	resumes := a.Since.Field != "" || a.DeltaLink != ""

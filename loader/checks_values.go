@@ -72,7 +72,7 @@ func (v *valueCheck) resolve(table warehouse.Table) error {
 }
 
 func findColumn(table warehouse.Table, name string) (warehouse.Column, bool) {
-	if i := names.Find(columnNames(table.Columns), name); i >= 0 {
+	if i := names.Find(sqlgen.ColumnNames(table.Columns), name); i >= 0 {
 		return table.Columns[i], true
 	}
 	return warehouse.Column{}, false

@@ -11,6 +11,7 @@ import (
 	"github.com/lading-go/lading/internal/decode"
 	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/internal/keydigest"
+	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -172,6 +173,6 @@ func (k erasedKeys) matches(reject warehouse.Reject) bool {
 var quotedValues = regexp.MustCompile(`"[^"]*"|'[^']*'`)
 
 func (k erasedKeys) remembered(job Job) erasure {
-	columns := each.Map(columnNames(k.Columns), strings.ToLower)
+	columns := each.Map(sqlgen.ColumnNames(k.Columns), strings.ToLower)
 	return erasure{Columns: columns, Digests: k.Digests, Masks: job.maskPrint(k.Columns)}
 }

@@ -8,11 +8,10 @@ import (
 	"slices"
 
 	"github.com/lading-go/lading/internal/binding"
-	"github.com/lading-go/lading/internal/names"
-
 	"github.com/lading-go/lading/internal/blame"
 	"github.com/lading-go/lading/internal/decode"
 	"github.com/lading-go/lading/internal/each"
+	"github.com/lading-go/lading/internal/names"
 	"github.com/lading-go/lading/internal/series"
 	"github.com/lading-go/lading/warehouse"
 )

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -87,10 +86,6 @@ func storedColumns(target warehouse.Description, all bool) []warehouse.Column {
 		}
 	}
 	return columns
-}
-
-func columnNames(columns []warehouse.Column) []string {
-	return each.Map(columns, func(c warehouse.Column) string { return c.Name })
 }
 
 func findStored(target warehouse.Description, name string) (warehouse.StoredColumn, bool) {

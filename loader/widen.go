@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lading-go/lading/internal/sqlgen"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -170,9 +171,9 @@ func (c *commit) checkTypes(ctx context.Context) error {
 // orderOf returns the names of a table's columns in the order in which they came.
 func (d definition) orderOf(stored warehouse.Description, planned warehouse.Table) []string {
 	if !stored.Exists {
-		return columnNames(planned.TargetColumns())
+		return sqlgen.ColumnNames(planned.TargetColumns())
 	}
-	return columnNames(storedColumns(d.inOrder(stored), true))
+	return sqlgen.ColumnNames(storedColumns(d.inOrder(stored), true))
 }
 
 // inOrder puts a table's columns in that order, by which a file with no header fills them.

@@ -39,7 +39,7 @@ func (c Copy) selectList() ([]string, error) {
 		case column.Fill != "":
 			values[i], err = c.fill(column)
 		default:
-			values[i], err = c.Format.fromFile(c.Transform, i, reading{record: "$1", get: "GET", csvField: "$%d"})
+			values[i], err = c.Format.fromFile(c.Transform, i, inCopy())
 		}
 		if err != nil {
 			return nil, inColumn(column, err)

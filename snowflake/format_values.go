@@ -18,6 +18,11 @@ type reading struct {
 	csvField string // a format for the position
 }
 
+func inCopy() reading { return reading{record: "$1", get: "GET", csvField: "$%d"} }
+
+// member takes the name as text, since QUOTED_IDENTIFIERS_IGNORE_CASE may fold the step of a path.
+func (r reading) member(name string) string { return dialect.Call(r.get, r.record, dialect.Text(name)) }
+
 // fromFile reads a column with only the functions that a COPY allows.
 func (f Format) fromFile(columns []warehouse.Column, i int, by reading) (string, error) {
 	if f.kind() != CSV {
@@ -47,15 +52,12 @@ func (f Format) fromRecord(c warehouse.Column, by reading) (value string, err er
 	case f.Kind == XML:
 		return "", errors.New("XML has no fields; load the path $ into a json column, or give an expression")
 	}
-	if value = dialect.Call(by.get, by.record, dialect.Text(steps[0].Name)); f.Kind != JSON && (c.Type == warehouse.JSON || len(steps) > 1) {
+	if value = by.member(steps[0].Name); f.Kind != JSON && (c.Type == warehouse.JSON || len(steps) > 1) {
 		// A typed file may hold JSON as text. The text of a nested value is JSON too.
 		value = dialect.Call("PARSE_JSON", value+"::VARCHAR")
 	}
 	return f.fromVariant(dialect.Descend(value, steps[1:]), c.Type)
 }
-
-// exactMember takes the name as text, since QUOTED_IDENTIFIERS_IGNORE_CASE may fold the step of a path.
-func exactMember(record, name string) string { return dialect.Call("GET", record, dialect.Text(name)) }
 
 func (f Format) fromVariant(variant string, t warehouse.Type) (string, error) {
 	switch {

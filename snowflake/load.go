@@ -105,7 +105,7 @@ func (w *Warehouse) partsSource(work warehouse.Work) string {
 	b := w.names.Data(work.Table.Name)
 	var columns, values []string
 	for _, c := range work.LandingColumns() {
-		columns, values = append(columns, b.Ident(c.Name)), append(values, exactMember("$1", c.Name)+"::"+b.Native(c.Type)) // the landing table has it
+		columns, values = append(columns, b.Ident(c.Name)), append(values, inCopy().member(c.Name)+"::"+b.Native(c.Type)) // the landing table has it
 	}
 	return dialect.CopySelect(into, columns, values, folder)
 }

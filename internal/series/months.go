@@ -66,8 +66,7 @@ func numberMonthIn(element string) string {
 // vary and all could be, or if they give a run of months longer than a year. Otherwise the series starts after
 // the longest gap in the year.
 func (g *group) weighMonths(i int) bool {
-	if slices.ContainsFunc(g.names, func(n *name) bool { return !g.field(n, i).named }) ||
-		!slices.ContainsFunc(g.names, func(n *name) bool { return g.field(n, i).digits != g.field(g.names[0], i).digits }) {
+	if slices.ContainsFunc(g.names, func(n *name) bool { return !g.field(n, i).named }) || !g.varies(i) {
 		return false
 	}
 	month := func(f *field) int { n, _ := strconv.Atoi(f.digits[:2]); return n }

@@ -39,11 +39,15 @@ func (g *group) weigh(prefer Reading) *group {
 // firstVarying passes over the numbers that all names share, such as those of the folders above.
 func (g *group) firstVarying() int {
 	for i := range g.columns {
-		if slices.ContainsFunc(g.names, func(n *name) bool { return g.field(n, i).digits != g.field(g.names[0], i).digits }) {
+		if g.varies(i) {
 			return i
 		}
 	}
 	return 0
+}
+
+func (g *group) varies(column int) bool {
+	return slices.ContainsFunc(g.names, func(n *name) bool { return g.field(n, column).digits != g.field(g.names[0], column).digits })
 }
 
 func (g *group) weighColumn(i int) {

@@ -12,13 +12,8 @@ import (
 	"github.com/lading-go/lading/secret"
 )
 
-const (
-	// Hidden stands for a secret in a message.
-	Hidden = secret.Placeholder
-
-	// fence surrounds the name of a secret in a stored position. No address and no JSON text holds it.
-	fence = "\x1a"
-)
+// fence surrounds the name of a secret in a stored position. No address and no JSON text holds it.
+const fence = "\x1a"
 
 // authIn returns the name of the [Credentials] value that a pair of a query carries, or "".
 func (s Secrets) authIn(pair string) string {
@@ -53,7 +48,7 @@ func (s Secrets) hide(text string) string {
 	values = append(values, slices.DeleteFunc(slices.Clone(s.others), func(v string) bool { return len(v) < distinctLength })...)
 	slices.SortFunc(values, func(a, b string) int { return len(b) - len(a) })
 	for _, value := range values {
-		pairs = append(pairs, value, Hidden)
+		pairs = append(pairs, value, secret.Placeholder)
 	}
 	return strings.NewReplacer(pairs...).Replace(text)
 }
@@ -65,7 +60,7 @@ func (s Secrets) hideEchoes(text string) string {
 		if strings.Contains(text, value) && utf8.ValidString(value) {
 			word := regexp.MustCompile(`(^|%[[:xdigit:]]{2}|[^\pL\pN])` + regexp.QuoteMeta(value) + `($|[^\pL\pN])`)
 			for range 2 { // two echoes may share the character between them
-				text = word.ReplaceAllString(text, "${1}"+Hidden+"${2}")
+				text = word.ReplaceAllString(text, "${1}"+secret.Placeholder+"${2}")
 			}
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"unicode"
 
 	"github.com/lading-go/lading/feed/internal/page"
+	"github.com/lading-go/lading/secret"
 )
 
 const (
@@ -128,7 +129,7 @@ func (s Secrets) refusal(resp *http.Response, sent *http.Request, foreign bool) 
 	}
 	text := string(start)
 	if _, token, _ := strings.Cut(sent.Header.Get("Authorization"), " "); token != "" {
-		text = strings.ReplaceAll(text, token, Hidden) // the host's transport may have added it
+		text = strings.ReplaceAll(text, token, secret.Placeholder) // the host's transport may have added it
 	}
 	e.Message, e.body = s.Excerpt(text), func() string { return text }
 	return e

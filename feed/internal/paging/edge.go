@@ -88,8 +88,9 @@ func (w *walk) passEdge(mark *position, p *reply, next string) string {
 	if !w.Pager.inRecord.IsSet() || len(p.Records) == 0 {
 		return next
 	}
-	whole, old, before := p.Records, mark.Edge, w.valueBefore(*p, mark.At)
-	has := func(i int, position string) bool { return string(p.Field(whole[i], w.Pager.inRecord)) == position }
+	asRead := *p
+	whole, old, before := asRead.Records, mark.Edge, w.valueBefore(asRead, mark.At)
+	has := func(i int, position string) bool { return w.positionOf(asRead, i) == position }
 	marks := func(records [][]byte) []seen.Mark { return marksOf(page.Page{Records: records}) }
 	head, tail := 0, len(whole)
 	for mark.At != "" && head < len(whole) && has(head, mark.At) {

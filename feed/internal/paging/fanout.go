@@ -15,6 +15,7 @@ import (
 	"github.com/lading-go/lading/feed/internal/fetch"
 	"github.com/lading-go/lading/feed/internal/page"
 	"github.com/lading-go/lading/feed/internal/seen"
+	"github.com/lading-go/lading/secret"
 )
 
 const (
@@ -142,7 +143,7 @@ func (f *fan) childOf(p page.Page, record []byte) (c child, err error) {
 			return child{}, nil
 		}
 		if c.values[field.Name] = value; field.Secret {
-			value = jsontext.Value(fetch.Hidden)
+			value = jsontext.Value(secret.Placeholder)
 		}
 		parts = append(parts, fmt.Sprintf("%s %.80s", field.Name, value))
 	}
