@@ -77,6 +77,10 @@ type API struct {
 	// TrustPaging accepts a last page that seems to tell of more, as by a member "total" that is a sum of money.
 	TrustPaging bool `json:"trust_paging,omitzero" yaml:"trust_paging,omitempty"`
 
+	// NeverShifts vouches that records join the list only at its end, and that none leaves or moves. That
+	// saves the request by which each numbered page is seen to join the one before.
+	NeverShifts bool `json:"never_shifts,omitzero" yaml:"never_shifts,omitempty"`
+
 	Errors Errors `json:"errors,omitzero" yaml:"errors,omitempty"`
 
 	// RestartOn lists the codes, as in [Errors], with which the API refuses a cursor or link that has

@@ -25,7 +25,7 @@ func (a API) pages(in *setting) (pages *paging.Pages, c chain, err error) {
 	}
 	records, next, errorsAt := path("records", a.Records), path("next", a.Next), path("errors.path", a.Errors.Path)
 	links := paging.Links{Next: path("link", a.Link), Delta: path("delta_link", a.DeltaLink), InHeader: a.LinkHeader}
-	pages = &paging.Pages{RestartOn: slices.Clone(a.RestartOn), Copy: maps.Clone(a.Copy), Ending: paging.Ending{
+	pages = &paging.Pages{RestartOn: slices.Clone(a.RestartOn), Copy: maps.Clone(a.Copy), NeverShifts: a.NeverShifts, Ending: paging.Ending{
 		More: path("more", a.More), Done: path("done", a.Done), Total: path("total", a.Total), OnEmpty: a.EndOnEmpty, Trusted: a.TrustPaging,
 	}}
 	if !a.AllowRepeats {

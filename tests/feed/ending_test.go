@@ -60,7 +60,7 @@ func TestATotalEndsCountedPagesAndExposesAShortWalk(t *testing.T) {
 		}
 	}
 	for _, paging := range []string{"offset: {param: query.skip}", "page: {param: query.page, from_zero: true}"} {
-		s := under(t, warehouse.Upsert, parsed(site+"records: items\ntotal: n\n"+paging), withTotal(4))
+		s := under(t, warehouse.Upsert, parsed(site+"records: items\ntotal: n\nnever_shifts: true\n"+paging), withTotal(4))
 		assert.Equal(t, rowsOf(1, 2, 3, 4), s.load())
 		assert.Len(t, s.requests, 2)
 		s.handle = withTotal(9)
@@ -86,12 +86,13 @@ func TestATotalIsHeldAgainstAllPages(t *testing.T) {
 }
 
 func TestOnlyTheFirstPageNeedHaveTheTotal(t *testing.T) {
-	api, first := parsed(site+"records: items\ntotal: n\noffset: {param: query.skip}"), always(`{"items":[{"id":1}],"n":3}`)
+	api, first := parsed(site+"records: items\ntotal: n\nnever_shifts: true\noffset: {param: query.skip}"), always(`{"items":[{"id":1}],"n":3}`)
 	assert.Equal(t, rowsOf(1, 2, 3), under(t, warehouse.Upsert, api, inTurn(first, always(pageOf("", 2)), always(pageOf("", 3)))).load())
 	for _, hiccup := range []http.HandlerFunc{always(`{"items":[],"n":0}`), refuse(204, "")} {
 		assert.ErrorContains(t, under(t, warehouse.Upsert, api, inTurn(first, hiccup)).run().err, "1 records of 3")
 	}
-	assert.ErrorIs(t, under(t, warehouse.Upsert, listAPI(), inTurn(first, always(`{"items":[],"has_more":true}`))).run().err, feed.ErrShort)
+	api.Total = ""
+	assert.ErrorIs(t, under(t, warehouse.Upsert, api, inTurn(first, always(`{"items":[],"has_more":true}`))).run().err, feed.ErrShort)
 }
 
 func TestACursorOfZeroIsTheEnd(t *testing.T) {

@@ -57,10 +57,12 @@ func TestAnAppendedListOfTheFirstReleaseKeepsItsPlace(t *testing.T) {
 func TestAFullWalkResumesAfterAPauseAndStartsAnewAfterAFailure(t *testing.T) {
 	ids := []int{1, 2, 3}
 	list := listOf(&ids)
-	s := under(t, warehouse.Upsert, listAPI(), inTurn(list, refuse(429, "9999"), list, list, list, list, refuse(400, ""), list))
+	s := under(t, warehouse.Upsert, listAPI(), inTurn(list, refuse(429, "9999"), list))
 	assert.Equal(t, rowsOf(1, 2), s.run().lines)
 	assert.Equal(t, rowsOf(3), s.load())
+	s.handle = inTurn(list, refuse(400, ""))
 	assert.Equal(t, rowsOf(1, 2), s.run().lines)
+	s.handle = list
 	assert.Equal(t, rowsOf(1, 2, 3), s.load())
 }
 
@@ -78,11 +80,11 @@ func TestReplaceWaitsForTheWholeWalk(t *testing.T) {
 	source, v := served(api, listOf(&ids))
 	assert.True(t, g.load(source).Paused)
 	assert.False(t, g.load(source).Paused)
-	assert.Equal(t, []string{"0", "2", "4", "4", "5"}, v.asked("skip"))
+	assert.Equal(t, []string{"0", "1", "2", "3", "4", "5"}, v.asked("skip"))
 
 	ids = []int{2, 3, 4, 6, 7}
 	assert.True(t, g.load(source).Paused)
-	v.handle = inTurn(listOf(&ids), refuse(400, ""), listOf(&ids))
+	v.handle = inTurn(listOf(&ids), refuse(400, ""), refuse(400, ""), listOf(&ids))
 	_, err := g.try(source)
 	require.ErrorContains(t, err, "400")
 	assert.Equal(t, []string{"1", "2", "3", "4", "5"}, g.column("id"))

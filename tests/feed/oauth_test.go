@@ -88,7 +88,7 @@ func TestAnAccessTokenIsRenewedAndGoesNowhereElse(t *testing.T) {
 		server.grants++ // which revokes the token
 	}, always(pageOf("https://bucket.test/3?access_token=dummy-access-3", 2)))
 	api := oauthAPI("", "")
-	api.TrustTransport = true
+	api.TrustTransport, api.NeverShifts = true, true
 	s := newStream(t, api, func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Host == "bucket.test" {
 			assert.NotContains(t, fmt.Sprint(r.URL, r.Header), "dummy")

@@ -36,6 +36,7 @@ func numberedAPI(size int) feed.API {
 func TestPageNumbersResumeOnThePageThatIsNotFull(t *testing.T) {
 	total := 4
 	s := newStream(t, numberedAPI(3), numbered(&total))
+	s.api.NeverShifts = true
 	assert.Equal(t, rowsOf(1, 2, 3, 4), s.load())
 	assert.Equal(t, []string{"1", "2", "3"}, s.asked("page"))
 	s.idle()
@@ -104,7 +105,7 @@ func TestATransientNotFoundIsNotTheEnd(t *testing.T) {
 
 	api.More, api.Since = "", feed.Since{Param: "query.since", Start: "2020-01-01", Field: "at", Overlap: time.Hour}
 	newer, older := always(`{"items":[{"at":"2020-03-01"}]}`), always(`{"items":[{"at":"2020-02-01"}]}`)
-	assert.Len(t, newStream(t, api, inTurn(newer, http.NotFound, older, http.NotFound, http.NotFound)).load(), 2)
+	assert.Len(t, newStream(t, api, inTurn(newer, http.NotFound, older, newer, http.NotFound, http.NotFound, older)).load(), 2)
 }
 
 func TestNotFoundEndsPageNumbersOnlyIfTheAPIIsThere(t *testing.T) {
@@ -128,7 +129,7 @@ func TestPageNumbersFromZeroWithMore(t *testing.T) {
 	}))
 	assert.Equal(t, rowsOf(1, 2), s.load())
 	s.idle()
-	assert.Equal(t, []string{"0", "1", "2", "2"}, s.asked("cursor"))
+	assert.Equal(t, []string{"0", "1", "0", "2", "0", "2", "0"}, s.asked("cursor"))
 }
 
 func TestOffsets(t *testing.T) {
@@ -142,7 +143,7 @@ func TestOffsets(t *testing.T) {
 	s.idle()
 	total = 5
 	assert.Equal(t, rowsOf(5), s.load())
-	assert.Equal(t, []string{"1", "4", "5", "5", "5", "6"}, s.asked("start"))
+	assert.Equal(t, []string{"1", "3", "4", "5", "4", "5", "4", "5", "6"}, s.asked("start"))
 }
 
 func TestAnIgnoredCounterIsALoop(t *testing.T) {

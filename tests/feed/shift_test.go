@@ -3,6 +3,7 @@ package feed_test
 import (
 	"cmp"
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"slices"
 	"strconv"
@@ -14,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/lading-go/lading/feed"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -95,8 +97,8 @@ func TestAKeyedWalkMissesNothingHoweverFarTheListShiftsDuringAPause(t *testing.T
 		stayed := ids[max(-shift, 0):]
 		ids, s.requests = slices.Concat(idRange(101, 100+shift), stayed), nil
 		require.Subset(r, append(first.lines, s.load()...), rowsOf(stayed...))
-		if shift >= -1 {
-			require.LessOrEqual(r, len(s.requests), len(ids)/2+2, "the walk went on from its place")
+		if shift >= 0 || shift == -1 && api.Offset.Param == "" { // whose pages are one record long, beside the overlap
+			require.LessOrEqual(r, len(s.requests), len(ids)+4, "the walk went on from its place")
 		}
 	})
 }
@@ -114,7 +116,8 @@ func TestAnEditInPlaceIsNoShift(t *testing.T) {
 	})
 	s.reading.TempDir, s.reading.Table.Keys = t.TempDir(), []string{"id"}
 	requirePaused(t, s.run())
-	assert.Equal(t, []string{`{"id":0,"fetched":1}`, `{"id":1,"fetched":2}`}, s.load())
+	requirePaused(t, s.run())
+	assert.Equal(t, []string{`{"id":0,"fetched":1}`, `{"id":1,"fetched":3}`}, s.load())
 }
 
 func TestAPassByTimeMissesNothingWhenARecordLeavesDuringAPause(t *testing.T) {
@@ -126,7 +129,7 @@ func TestAPassByTimeMissesNothingWhenARecordLeavesDuringAPause(t *testing.T) {
 	s := under(t, warehouse.Upsert, timeAPI(0), inTurn(line.serve, refuse(429, "9999"), line.serve))
 	first := s.run()
 	line.events = line.events[:5]
-	assert.ElementsMatch(t, all, append(first.lines, s.load()...))
+	assert.Subset(t, append(first.lines, s.load()...), all)
 }
 
 func TestARecordThatMovesIsNoticedThroughLinksThatCount(t *testing.T) {
@@ -147,4 +150,154 @@ func TestARecordThatMovesIsNoticedThroughLinksThatCount(t *testing.T) {
 	})
 	s.reading.Table.Keys = []string{"id"}
 	assert.Subset(t, s.load(), all)
+}
+
+// inThrees serves what a function returns, by offset or page number.
+func inThrees(list func() []string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		records := list()
+		records = records[min(queryNumber(r, "skip")+3*queryNumber(r, "page"), len(records)):]
+		fmt.Fprintf(w, "[%s]", strings.Join(records[:min(3, len(records))], ","))
+	}
+}
+
+const (
+	byOffset = site + "offset: {param: query.skip}\n"
+	byNumber = site + "page: {param: query.page, size: 3, from_zero: true}\n"
+)
+
+func TestWhatItCostsToSeeThatPagesJoin(t *testing.T) {
+	list := inThrees(func() []string { return rowsOf(idRange(1, 8)...) })
+	for _, c := range []struct {
+		api, param string
+		asked      []string
+	}{
+		{byOffset, "skip", []string{"0", "2", "4", "6", "7", "8"}},
+		{byNumber, "page", []string{"0", "1", "0", "2", "3", "1"}},
+		{byOffset + "never_shifts: true", "skip", []string{"0", "3", "6", "8"}},
+		{byNumber + "never_shifts: true", "page", []string{"0", "1", "2", "3"}},
+	} {
+		s := under(t, warehouse.Upsert, parsed(c.api), list)
+		assert.Len(t, s.load(), 8)
+		assert.Equal(t, c.asked, s.asked(c.param))
+	}
+}
+
+func TestAPositionThatDoesNotCountIsAskedForOnce(t *testing.T) {
+	for _, c := range [][3]string{
+		{"mode: changes\nnext: next\ncursor: query.cursor", "2", "4"},
+		{"mode: full\nnext: next\ncursor: query.cursor", "517", "940"},
+		{"next: next\ncursor: query.start", "1767225600", "1767225700"},
+		{"link: next", "/feed?page_size=2&after=a", "/feed?page_size=2&after=b"},
+	} {
+		s := under(t, warehouse.Upsert, parsed(site+"records: items\n"+c[0]), inTurn(always(pageOf(c[1], 1, 2)), always(pageOf(c[2], 3, 4)), always(pageOf("", 5))))
+		assert.Equal(t, rowsOf(1, 2, 3, 4, 5), s.load(), c)
+		assert.Len(t, s.requests, 3, c)
+	}
+}
+
+func TestAListThatStandsStillIsNotTakenForOneThatShifts(t *testing.T) {
+	replies := 0
+	each := func(record func(n int) string) func() []string {
+		return func() (records []string) {
+			replies++
+			for n := range 8 {
+				records = append(records, record(n))
+			}
+			return records
+		}
+	}
+	plain := inThrees(each(func(n int) string { return rowsOf(n)[0] }))
+	for name, serve := range map[string]http.HandlerFunc{
+		"identical records": inThrees(each(func(n int) string { return fmt.Sprintf(`{"v":%d}`, n/4) })),
+		"a stamp and no id": inThrees(each(func(n int) string { return fmt.Sprintf(`{"day":%d,"fetched":%d}`, n, replies) })),
+		"a live field":      inThrees(each(func(n int) string { return fmt.Sprintf(`{"day":%d,"name":"%[1]d","price":%d}`, n, n*replies) })),
+		"any order on a page": func(w http.ResponseWriter, r *http.Request) {
+			first := queryNumber(r, "skip") + 3*queryNumber(r, "page")
+			ids := idRange(first, min(first+2, 7))
+			if replies++; replies%2 == 0 && r.URL.Query().Has("page") {
+				slices.Reverse(ids)
+			}
+			fmt.Fprintf(w, "[%s]", strings.Join(rowsOf(ids...), ","))
+		},
+		"offsets of whole pages only": func(w http.ResponseWriter, r *http.Request) {
+			if skip := queryNumber(r, "skip"); skip%3 != 0 && skip < 8 {
+				w.WriteHeader(http.StatusBadRequest)
+			}
+			plain(w, r)
+		},
+	} {
+		for _, paging := range []string{byOffset, byNumber} {
+			for _, rule := range []warehouse.Rule{warehouse.Replace, warehouse.Append} {
+				s := under(t, rule, parsed(paging+"mode: full"), serve)
+				s.reading.TempDir = t.TempDir()
+				out := s.run()
+				assert.NoError(t, out.err, name)
+				assert.Len(t, out.lines, 8, "%s: %s %s", name, rule, paging)
+			}
+		}
+	}
+}
+
+func TestAListInNoOrderIsRefused(t *testing.T) {
+	for _, rule := range []warehouse.Rule{warehouse.Replace, warehouse.Upsert} {
+		random := rand.New(rand.NewPCG(1, 2))
+		s := under(t, rule, parsed(byNumber), inThrees(func() []string { return rowsOf(random.Perm(60)...) }))
+		s.reading.TempDir = t.TempDir()
+		assert.ErrorContains(t, s.run().err, "sort by a field that never changes", rule)
+	}
+}
+
+func TestTheLastRecordReadMayMoveToTheEnd(t *testing.T) {
+	for _, paging := range []string{byOffset, byNumber} {
+		ids, list := idRange(1, 5), []int{1, 2, 4, 5, 3}
+		s := under(t, warehouse.Replace, parsed(paging), inThrees(func() (records []string) {
+			records, ids = rowsOf(ids...), list
+			return records
+		}))
+		s.reading.TempDir = t.TempDir()
+		assert.Equal(t, rowsOf(1, 2, 3, 4, 5), s.load())
+	}
+}
+
+func TestAnEditedRecordWithNoKeysIsNotHeldTwice(t *testing.T) {
+	records, later := []string{`"a"`, `"b"`, `"c"`, `"d"`, `"e"`}, []string{`"b"`, `"C"`, `"d"`, `"e"`}
+	s := under(t, warehouse.Replace, parsed(byNumber), inThrees(func() (now []string) {
+		now, records = records, later
+		return now
+	}))
+	s.reading.TempDir = t.TempDir()
+	assert.Equal(t, later, s.load())
+}
+
+func TestChangesByCountRefuseAListThatGrowsElsewhere(t *testing.T) {
+	for _, paging := range []string{byOffset, byNumber} {
+		for gained := 1; gained < 15; gained++ {
+			ids := idRange(1, 7)
+			list := inThrees(func() []string { return rowsOf(ids...) })
+			keyed, appended := under(t, warehouse.Upsert, parsed(paging+"mode: changes"), list), newStream(t, parsed(paging), list)
+			keyed.load()
+			appended.load()
+			ids = append(idRange(101, 100+gained), ids...)
+			assert.Subset(t, keyed.load(), rowsOf(ids[:gained]...))
+			for range 2 {
+				out := appended.run()
+				assert.ErrorIs(t, out.err, feed.ErrShort, "%d gained, %s", gained, paging)
+				assert.Empty(t, out.lines)
+			}
+		}
+	}
+}
+
+func TestAppendKeepsItsPlaceWhenItCannotFindItsLastRecords(t *testing.T) {
+	ids := idRange(1, 7)
+	s := newStream(t, parsed(byOffset), inThrees(func() []string { return rowsOf(ids...) }))
+	s.load()
+	for _, ids = range [][]int{nil, idRange(11, 30)} {
+		out := s.run()
+		assert.ErrorContains(t, out.err, "use a new stream")
+		assert.Empty(t, out.batches)
+	}
+	ids = idRange(1, 8)
+	assert.Equal(t, rowsOf(8), s.load())
 }

@@ -62,6 +62,7 @@ func TestAChangeDuringASlowPassIsNotPassed(t *testing.T) {
 			fmt.Fprintf(w, `[{"at":%q}]`, now())
 		}
 		s := newStream(t, timeAPI(time.Second), inTurn(slow, refuse(429, "3600"), slow, always("[]")))
+		s.api.NeverShifts = true
 		s.run()
 		time.Sleep(time.Hour)
 		s.load()

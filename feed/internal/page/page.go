@@ -36,6 +36,19 @@ func (p Page) Field(record []byte, path Path) jsontext.Value {
 	return path.In(record)
 }
 
+// Fields returns all of a record's, by name.
+func (p Page) Fields(record []byte) map[string]jsontext.Value {
+	if p.table == nil {
+		return Members(record)
+	}
+	byName := map[string]jsontext.Value{}
+	cells, _ := p.table.reader(record).Read() // a row that cannot be read has none
+	for i, cell := range cells[:min(len(cells), len(p.table.names))] {
+		byName[p.table.names[i]] = Quote(cell)
+	}
+	return byName
+}
+
 // WithField returns the page with a field added to each record. A JSON record that has another value
 // under that name gets both, so that the loader rejects it.
 func (p Page) WithField(name string, value jsontext.Value) Page {

@@ -45,8 +45,8 @@ type position struct {
 	Seam      seam      `json:"seam,omitzero"`
 	Edge      edge      `json:"edge,omitzero"`
 
-	// Lost is the last record that was read before the list shifted, until the pass meets it again.
-	Lost string `json:"lost,omitzero"`
+	// Lost are the last records that were read before the list shifted, until the pass meets them again.
+	Lost traces `json:"lost,omitzero"`
 
 	// Restarted says that the API has refused a position since a walk last came to the end.
 	Restarted bool `json:"restarted,omitzero"`

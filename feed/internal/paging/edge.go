@@ -35,7 +35,7 @@ func (w *walk) leftOut(ctx context.Context, p reply) ([][]byte, error) {
 	if old.Before == nil || back.At == "" || len(p.Records) > 0 && w.positionOf(p, 0) == w.mark.At {
 		return nil, nil
 	}
-	if !w.mayAskTwice() {
+	if !w.mayAsk(2) {
 		return nil, fmt.Errorf("%w: records may share the value at next, and to ask for them takes a limits.budget of at least %d", ErrShort, 2*w.run.levels)
 	}
 	back.At = *old.Before

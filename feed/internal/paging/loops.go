@@ -97,4 +97,6 @@ func passCounted(trail []string, p reply, next string) ([]string, error) {
 
 func contentOf(p reply) string { return fingerprint([]byte(prefixOf(p.Page, len(p.Records)).Digest)) }
 
-func fingerprint(text []byte) string { return strconv.FormatUint(seen.Sum(text), 36) }
+func fingerprint(text []byte) string { return spell(seen.Sum(text)) }
+
+func spell(sum uint64) string { return strconv.FormatUint(sum, 36) }

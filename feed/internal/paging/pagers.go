@@ -25,6 +25,9 @@ type Pager struct {
 
 	inRecord page.Path // where each record has its own, if the last one's is the next
 
+	param string // where a request carries a cursor
+
+	byRecord  bool // a position may be that of any record
 	counted   bool // positions never repeat
 	handedOut bool // a position is a cursor that the API made, and takes the place of the time filter
 }
@@ -81,7 +84,7 @@ func ByCursor(param string, path page.Path, header string, records page.Path) Pa
 		}
 		return string(cursor), nil
 	}
-	return Pager{name: "cursor", request: request, read: readOne, next: next, path: path, header: header, inRecord: inRecord, handedOut: !inRecord.IsSet()}
+	return Pager{name: "cursor", request: request, read: readOne, next: next, param: param, path: path, header: header, inRecord: inRecord, handedOut: !inRecord.IsSet()}
 }
 
 // ByOffset counts records from first. The position is the number passed.
@@ -92,7 +95,7 @@ func ByOffset(param string, first int) Pager {
 		}
 		return plus(at, len(p.Records)), nil
 	}
-	return Pager{name: "offset", request: countFrom(param, first), read: readOne, next: next, counted: true}
+	return Pager{name: "offset", request: countFrom(param, first), read: readOne, next: next, counted: true, byRecord: true}
 }
 
 func countFrom(param string, first int) func(fetch.Request, string) (fetch.Request, error) {

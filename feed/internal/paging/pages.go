@@ -30,10 +30,11 @@ type Pages struct {
 	RestartOn []string
 	Copy      map[string]string
 
-	Full       bool // each walk starts at the first page
-	Unstated   bool // no mode vouches for how the list changes
-	CheckOrder bool // nor does anything else, that new records come at the end
-	Room       int  // how many records its bookmark may remember
+	Full        bool // each walk starts at the first page
+	Unstated    bool // no mode vouches for how the list changes
+	CheckOrder  bool // nor does anything else, that new records come at the end
+	NeverShifts bool // records join the list only at its end, and none leaves
+	Room        int  // how many records its bookmark may remember
 }
 
 // A walk is one pass of Pages, or the part of it that falls in one run.
@@ -43,7 +44,6 @@ type walk struct {
 	values  fetch.Values
 	emit    emitter
 	visited visited
-	slips   slipWatch
 	mark    position
 
 	// atRest is the bookmark to go back to if a whole pass finds nothing new, and is nil if it has.
@@ -57,8 +57,13 @@ type walk struct {
 	answered   bool // the API has given this run a page
 	madeEdge   bool // so a record beyond the edge was there already, most likely
 
-	steppedFrom string // the latest position from which it has gone back a page
-	again       bool   // it is yet to read that page again
+	asked        int  // how many pages it has asked for
+	overlapFails bool // the page before had to show that an offset joins it
+	again        bool // the page being read was reached by a search
+
+	beforeSearch position // the bookmark when the latest search began
+	searchedAt   string
+	searches     int // how many in a row began there
 }
 
 func (l *Pages) walk(ctx context.Context, r *run, values fetch.Values, from bookmark, emit emitter) error {
@@ -73,12 +78,11 @@ func (l *Pages) walk(ctx context.Context, r *run, values fetch.Values, from book
 	if err := w.checkOrder(ctx); err != nil {
 		return err
 	}
-	w.stepBack()
 	for more, resumed := true, w.mark; more; {
 		if err := w.awaitExport(ctx); err != nil {
 			return err
 		}
-		again := w.again
+		w.again = false
 		pages, goesOn, err := w.next(ctx)
 		if err == nil && !goesOn && len(pages) == 0 {
 			goesOn, err = w.checkOrderAtRest(ctx, resumed)
@@ -89,7 +93,7 @@ func (l *Pages) walk(ctx context.Context, r *run, values fetch.Values, from book
 				err = fmt.Errorf("page %d: %w", w.number, err)
 			}
 		}
-		if err := cmp.Or(w.send(step{pages: pages, last: !more, again: again}), err); err != nil {
+		if err := cmp.Or(w.send(step{pages: pages, last: !more, again: w.again}), err); err != nil {
 			return err
 		}
 	}
@@ -142,14 +146,11 @@ func (w *walk) next(ctx context.Context) (pages []newPage, more bool, err error)
 	if w.number = w.run.pages.Add(1); w.emptyPages == maxEmptyPages {
 		return nil, false, &warehouse.PausedError{Reason: fmt.Sprintf("%d pages in a row were empty; if the API never ends, set more or end_on_empty", maxEmptyPages)}
 	}
-	p, err := w.Pager.read(ctx, w)
+	p, err := w.readJoined(ctx)
 	if err != nil {
 		return nil, false, err
 	}
-	w.again = false
-	if w.Ending.guessTotal(&p, w.mark); w.hasShrunk(p) && w.stepBack() {
-		return nil, true, nil
-	}
+	w.Ending.guessTotal(&p, w.mark)
 	leftOut, err := w.leftOut(ctx, p)
 	if err != nil {
 		return nil, false, err
@@ -165,11 +166,16 @@ func (w *walk) next(ctx context.Context) (pages []newPage, more bool, err error)
 	if errors.Is(err, errLoop) {
 		w.mark.Trail = mark.Trail // which lets a later run see the loop too
 	}
-	isEmpty := len(p.Records) == 0
-	if err == nil {
-		p.Page, err = w.passSeam(&mark, p, next, more)
-	}
 	if err != nil {
+		return nil, false, err
+	}
+	if w.emptyPages++; len(p.Records) > 0 {
+		w.emptyPages = 0
+	}
+	if w.isAstray(p.Page) {
+		return nil, true, w.searchOn(mark, next, more)
+	}
+	if p.Page, err = w.passSeam(&mark, p, next, more); err != nil {
 		return nil, false, err
 	}
 	var fresh, untimed [][]byte
@@ -185,25 +191,27 @@ func (w *walk) next(ctx context.Context) (pages []newPage, more bool, err error)
 	if err != nil {
 		return nil, false, err
 	}
-	if w.emptyPages++; !isEmpty {
-		w.emptyPages = 0
-	}
 	if w.mark = mark; len(pages) > 0 {
 		w.atRest = nil
 	}
-	if w.slips.slipped {
-		w.slips, w.Since.OldestFirst, more = slipWatch{}, true, true
-		w.moveToStart(mark)
-	}
-	if !more && unfinished.Lost != "" && !unfinished.Restarted {
-		w.moveToStart(unfinished)
-		w.mark.Restarted, more = true, true
-	}
 	if !more {
-		w.mark = *cmp.Or(w.atRest, &w.mark)
-		w.mark.Job, w.mark.Tally, w.mark.Restarted, w.mark.Lost = job{}, tally{}, false, ""
+		more, err = w.finish(unfinished)
 	}
-	return pages, more, nil
+	return pages, more, err
+}
+
+// finish ends a pass, unless it has lost its place on the way. Then it goes again, but only once.
+func (w *walk) finish(unfinished position) (again bool, err error) {
+	if len(unfinished.Lost) == 0 {
+		w.mark = *cmp.Or(w.atRest, &w.mark)
+		w.mark.Job, w.mark.Tally, w.mark.Restarted = job{}, tally{}, false
+		return false, nil
+	}
+	if w.moveToStart(unfinished); unfinished.Restarted {
+		return false, errShifted
+	}
+	w.mark.Restarted = true
+	return true, nil
 }
 
 // advance returns the position after a page, if there is one, and whether this run goes there. It
@@ -228,7 +236,7 @@ func (w *walk) advance(mark *position, p reply, next string) (_ string, more boo
 	}
 	switch {
 	case err != nil:
-	case w.Pager.counted:
+	case w.Pager.counted && mark.Seam.Search.Pages == 0: // a shift may well repeat a page
 		mark.Trail, err = passCounted(mark.Trail, p, next)
 	case p.isDelta:
 		mark.Trail, mark.Streak = nil, streak{} // the next round may well use the same links
@@ -293,6 +301,7 @@ func (w *walk) get(ctx context.Context, mark position) (reply, error) {
 }
 
 func (w *walk) ask(ctx context.Context, r fetch.Request, mark position) (p reply, err error) {
+	w.asked++
 	if p.answer, err = w.run.Call(ctx, w.Client, r); err != nil {
 		return p, err
 	}

@@ -2,117 +2,149 @@ package paging
 
 import (
 	"cmp"
+	"context"
 	"errors"
-	"regexp"
 	"slices"
 
+	"github.com/lading-go/lading/feed/internal/fetch"
 	"github.com/lading-go/lading/feed/internal/page"
-	"github.com/lading-go/lading/internal/blame"
+	"github.com/lading-go/lading/feed/internal/seen"
+	"github.com/lading-go/lading/warehouse"
 )
 
-// When a list loses a record that a pass has read, every later one slips back by a place, and a position
-// that counts then misses one. So after a pause, or when the total has fallen, the pass goes back a page,
-// and goes on after the last record read. If that is not there, it is sought further on. A table with keys absorbs
-// the repeats on the way, and held pages must have none. If it never comes, the pass starts again.
-
-// maxSought is how many pages further on the last record read may have been pushed.
-const maxSought = 20
-
-var (
-	errShifted = errors.New("the list has changed so much during the walk that its place is lost; page by a cursor, or let the walk finish in one run")
-
-	countingPosition = regexp.MustCompile(`(?i)^"?\d+"?$|[?&](\$|%24)?(page|offset|skip|start)[^=&]*=\d+(&|$)`)
-)
-
-// counts reports whether a position may be a page number or an offset, even within a cursor or link.
-func (p Pager) counts(position string) bool {
-	return !p.inRecord.IsSet() && countingPosition.MatchString(position)
-}
+// When a list loses a record that was read, every later one slips back by a place, and a position that
+// counts then misses one. When it gains one there, such a position repeats one. An equal total rules
+// out neither. So a page is taken only if it is seen to join the one before.
 
 // A seam is what a bookmark knows of the page before its own.
 type seam struct {
-	At     string `json:"at,omitzero"`
-	Last   string `json:"last"`            // the fingerprint of its last record
-	Key    string `json:"key,omitzero"`    // and that of the record's keys, which an edit in place leaves alone
-	Passed int    `json:"passed,omitzero"` // the tally before it
-	Total  int    `json:"total,omitzero"`
+	At     string   `json:"at,omitzero"`
+	Passed int      `json:"passed,omitzero"` // the tally before it
+	Like   likeness `json:"like"`
+	Last   string   `json:"last"` // the fingerprint of its last record
 
-	// Sought numbers the page on which Last is being looked for, if it is.
-	Sought int `json:"sought,omitzero"`
+	Tail    traces  `json:"tail"` // the latest records read, on whatever pages
+	Records records `json:"records,omitzero"`
+	Search  search  `json:"search,omitzero"`
 }
 
-// stepBack moves the bookmark to the page before, once for each position.
-func (w *walk) stepBack() bool {
-	m, s := &w.mark, w.mark.Seam
-	if s.Last == "" || s.Sought > 0 || w.steppedFrom == m.At || !w.mayAskTwice() {
-		return false
+// records says whether a list's records are the same when they are asked for again, once that has shown.
+type records string
+
+const (
+	steady   records = "steady"
+	volatile records = "volatile"
+)
+
+// readJoined returns the page at the bookmark. If the list has shifted, it starts a search, and may
+// move the bookmark back.
+func (w *walk) readJoined(ctx context.Context) (reply, error) {
+	s, asked := w.mark.Seam, w.asked
+	if s.Last == "" || s.Search.Pages > 0 || w.NeverShifts {
+		return w.Pager.read(ctx, w)
 	}
-	w.steppedFrom, w.visited, w.again = m.At, visited{}, true
-	m.At, m.Tally.Records, m.Trail, m.Streak, m.Watermark.Last = s.At, s.Passed, nil, streak{}, Point{}
-	m.Seam.Sought = 1
-	return true
+	p, joins, err := w.readOverlapping(ctx)
+	if err != nil || joins && (len(p.Records) > 0 || p.more == saysDone) {
+		return p, err
+	}
+	p, err = w.Pager.read(ctx, w)
+	if err != nil || joins && len(p.Records) == 0 || !w.mayAsk(w.asked-asked+1) {
+		return p, err
+	}
+	before, err := w.readBefore(ctx)
+	switch {
+	case !w.Pager.counted && fetch.RefusedWith(err, stalePosition...):
+		return p, nil // a position that serves only once is no count
+	case err != nil:
+		return p, err
+	}
+	if !w.isLike(before.Page, s.Like) {
+		return w.startSearch(before, p)
+	}
+	w.overlapFails = true
+	w.noteRecords(slices.Max(w.tracesOf(before.Page).withoutKeys().placesIn(s.Tail)) >= 0)
+	return p, nil
 }
 
-// mayAskTwice reports whether the budget has room for two requests at every level.
-func (w *walk) mayAskTwice() bool {
-	return w.run.Limits.Budget == 0 || w.run.Limits.Budget >= 2*w.run.levels
+// noteRecords takes in whether any record has come back the same from a page that has not shifted.
+func (w *walk) noteRecords(same bool) {
+	switch s := &w.mark.Seam; {
+	case !w.knowsByKey():
+	case same:
+		s.Records = cmp.Or(s.Records, steady)
+	default:
+		s.Records = volatile
+	}
 }
 
-// hasShrunk tells a list that has lost records from a total that counts those that remain.
-func (w *walk) hasShrunk(p reply) bool {
-	lost := w.mark.Seam.Total - p.total
-	return p.total > 0 && lost > 0 && (w.Ending.Total.IsSet() || lost != w.mark.Tally.Records-w.mark.Seam.Passed)
+// readOverlapping asks for an offset one record early, which shows at no cost whether the page joins.
+// It returns the page without that record. Not every API can: some take only whole pages.
+func (w *walk) readOverlapping(ctx context.Context) (p reply, joins bool, err error) {
+	const requestsIfItFails = 3
+	if !w.Pager.byRecord || w.overlapFails || !w.mayAsk(requestsIfItFails) {
+		return p, false, nil
+	}
+	early := w.mark
+	early.At, early.Tally.Records = plus(early.At, -1), early.Tally.Records-1
+	p, err = w.get(ctx, early)
+	if _, paused := errors.AsType[*warehouse.PausedError](err); paused {
+		return p, false, err
+	}
+	// A failure that is not this offset's alone shows at the next request.
+	if joins = err == nil && len(p.Records) > 0 && fingerprint(p.Canonical(p.Records[0])) == w.mark.Seam.Last; joins {
+		p.Records = p.Records[1:]
+		w.noteRecords(true)
+	}
+	return p, joins, nil
+}
+
+func (w *walk) readBefore(ctx context.Context) (reply, error) {
+	defer func(here position) { w.mark = here }(w.mark)
+	w.mark.stepBack()
+	return w.Pager.read(ctx, w)
+}
+
+func (b *position) stepBack() { b.At, b.Tally.Records = b.Seam.At, b.Seam.Passed }
+
+// mayAsk reports whether the budget has room for so many requests at every level.
+func (w *walk) mayAsk(requests int) bool {
+	return w.run.Limits.Budget == 0 || w.run.Limits.Budget >= requests*w.run.levels
 }
 
 // passSeam returns a page without the records that a shift has brought back, and notes its seam in the mark.
 func (w *walk) passSeam(mark *position, p reply, next string, more bool) (page.Page, error) {
-	old, whole, key := mark.Seam, p.Records, w.lastKey(p.Page)
-	if old.Sought > 0 || w.run.holds() && old.Total > 0 && p.total > old.Total {
-		isLast := func(record []byte) bool { return fingerprint(p.Canonical(record)) == old.Last }
-		switch i := slices.IndexFunc(whole, isLast); {
-		case i >= 0 && isLast(whole[len(whole)-1]), old.Sought == 1 && more && old.Key != "" && old.Key == key:
-			p.Records = nil
-		case i >= 0:
-			p.Records = whole[i+1:]
-		case old.Sought == 0:
-		case !w.run.holds():
-			mark.Lost = cmp.Or(mark.Lost, old.Key, old.Last)
-		case !more || old.Sought > maxSought:
-			return p.Page, blame.Tag(errShifted, errStartAgain)
-		default:
-			mark.Seam.Sought++
-			return page.Page{}, nil
-		}
-	}
-	if mark.Lost != "" && w.has(p.Page, mark.Lost) {
-		mark.Lost = ""
+	s, whole, rests := &mark.Seam, p.Page, next == "" && !w.endIsFinal()
+	searched := len(s.Search.Ahead) > 0
+	fresh, err := w.dropRead(mark, whole)
+	if p.Records = fresh; err != nil {
+		return p.Page, err
 	}
 	switch {
-	case !more || !w.Pager.counts(next) || !w.endIsFinal() || !w.run.repeatsOK || w.Export != nil:
-		mark.Seam = seam{}
-	case len(whole) > 0:
-		mark.Seam = seam{
-			At: mark.At, Last: fingerprint(p.Canonical(whole[len(whole)-1])), Key: key, Passed: max(mark.Tally.Records-len(whole), 0), Total: p.total,
+	case w.Export != nil, p.isDelta, !more && w.endIsFinal(), w.NeverShifts && !searched:
+		*s = seam{}
+	case len(whole.Records) == 0:
+	case next != "" && w.counts(mark.At, next, len(whole.Records)):
+		*s = seam{
+			At: mark.At, Passed: max(mark.Tally.Records-len(whole.Records), 0), Like: w.likenessOf(whole),
+			Last: fingerprint(whole.Canonical(lastOf(whole.Records, 1)[0])), Tail: w.extendTail(*s, whole), Records: s.Records, Search: s.Search,
 		}
+	case !rests || mark.At == "" || s.Last == "":
+		*s = seam{}
+	case searched: // nothing is known of the page before this one, so the next run looks for its place here
+		s.At, s.Tail = mark.At, w.extendTail(*s, whole)
+		s.Search = search{Ahead: slices.Concat(s.Tail, s.Search.Ahead), Pages: 1}
+	default:
+		s.Tail = w.extendTail(*s, whole)
+	}
+	if rests && len(fresh) < len(whole.Records) { // the page will be read again, so all of it has to be remembered
+		_, mark.Loaded, _ = seen.Set{}.Plus(marksOf(whole)).Drop(fresh, marksOf(p.Page))
+		return whole, nil
 	}
 	return p.Page, nil
 }
 
-// has reports whether a page has the record whose keys or content have a fingerprint.
-func (w *walk) has(p page.Page, wanted string) bool {
-	paths := w.keyPaths()
-	return slices.ContainsFunc(p.Records, func(record []byte) bool {
-		return fingerprint(keyOf(p, record, paths)) == wanted || fingerprint(p.Canonical(record)) == wanted
-	})
-}
-
-// lastKey fingerprints the keys of a page's last record, if it has them.
-func (w *walk) lastKey(p page.Page) string {
-	if len(p.Records) == 0 {
-		return ""
-	}
-	if key := keyOf(p, p.Records[len(p.Records)-1], w.keyPaths()); key != nil {
-		return fingerprint(key)
-	}
-	return ""
+func (w *walk) extendTail(s seam, p page.Page) traces {
+	p.Records = lastOf(p.Records, w.sample())
+	latest := w.tracesOf(p)
+	return lastOf(slices.Concat(s.Tail.without(latest).without(s.Search.Ahead), latest), w.sample())
 }

@@ -90,7 +90,7 @@ func (s *Source) suits(r *run) error {
 			"set mode: full if it can list everything, or else use upsert", rule)
 	case rule == warehouse.Append && s.Repeats && !r.keepsPlace:
 		return errors.New("each run would append the whole list again; give the table keys, or set mode: changes if new " +
-			"records only ever come at the end and none leaves, or mode: full to append them all each time")
+			"records only ever come at the end, or mode: full to append them all each time")
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package paging
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -167,11 +166,7 @@ func (w *walk) takeTimedPage(b position, p page.Page, next string, more bool) (f
 		mark.Time = at.n
 		marks[0], records[0] = append(marks[0], mark), append(records[0], p.Records[i])
 	}
-	isFirst := b.At == ""
-	if w.maySlip(b.Watermark, cmp.Or(next, b.At)) {
-		w.watchKeys(p, isFirst)
-	}
-	if err := w.checkVolatile(b.Loaded, marks[0], isFirst, !more); err != nil {
+	if err := w.checkVolatile(b.Loaded, marks[0], b.At == "", !more); err != nil {
 		return nil, nil, b, err
 	}
 	fresh, b.Loaded, _ = b.Loaded.Drop(records[0], marks[0])
@@ -186,8 +181,6 @@ func (w *walk) takeTimedPage(b position, p page.Page, next string, more bool) (f
 	switch m := b.Watermark; {
 	case w.Since.OldestFirst && m.Fell:
 		err = errors.New("the records do not come oldest first; sort them by since.field, or leave out since.oldest_first")
-	case !more && !isFirst && w.hasSlipped(m):
-		w.slips.slipped = true
 	case !more:
 		if w.run.repeatsOK {
 			b.Loaded = nil // a record that has changed since may change back
@@ -244,7 +237,7 @@ func (w *walk) skipAhead(b position) (position, bool) {
 	if w.Since.Integer {
 		from = m.Last.minus(w.Since.Overlap)
 	}
-	if !m.Rose && !w.Since.OldestFirst || m.Fell || m.Newest.before(m.Last) || !w.Since.of(b).before(from) {
+	if !m.Rose && !w.Since.OldestFirst || m.Fell || len(b.Lost) > 0 || m.Newest.before(m.Last) || !w.Since.of(b).before(from) {
 		return b, false
 	}
 	b, err := w.endPass(b, from)

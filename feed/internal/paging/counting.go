@@ -1,0 +1,39 @@
+package paging
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+const counterNames = `(?:\$|%24|_)?(?:page|offset|skip|start|startrow|startposition|from|p)(?:[-_.\[]|%5B)?(?:number|num|no|index|at|offset)?(?:\]|%5D)?`
+
+var (
+	counterParam  = regexp.MustCompile(`(?i)\.` + counterNames + `$`)
+	counterInLink = regexp.MustCompile(`(?i)(?:[?&]` + counterNames + `=|/page/)(\d{1,9})\b`)
+)
+
+// countIn returns a number that grows with the page number or offset that a position holds. It is zero
+// for the first page, and for a position that holds none.
+func (p Pager) countIn(position string) (sum int) {
+	if n, err := strconv.Atoi(strings.Trim(position, `"`)); err == nil && !p.inRecord.IsSet() && (p.counted || n < 1e9) {
+		return n // a larger one is a time or an id
+	}
+	for _, match := range counterInLink.FindAllStringSubmatch(position, -1) {
+		n, _ := strconv.Atoi(match[1])
+		sum += n
+	}
+	return sum
+}
+
+// counts reports whether the position after a page of so many records is a page number or an offset,
+// even within a cursor or link. A cursor that an API hands out for later runs is taken at its word,
+// unless it is named like one.
+func (w *walk) counts(at, next string, records int) bool {
+	step := w.Pager.countIn(next) - w.Pager.countIn(at)
+	if step <= 0 || !w.Pager.handedOut || counterParam.MatchString(w.Pager.param) {
+		return step > 0
+	}
+	isStep := func(n int) bool { return n == 1 || n == records }
+	return w.endIsFinal() && (isStep(step) || at == "" && isStep(step-1))
+}
