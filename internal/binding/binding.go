@@ -24,7 +24,8 @@ type Binder struct {
 	// MayLack lists columns that an upsert's header may lack, because the file is older than they are.
 	MayLack []string
 
-	table warehouse.Table
+	table   warehouse.Table
+	claimed map[string]bool // the fields that some column names exactly
 }
 
 // A Want is where in the input a column looks for its value.
@@ -49,7 +50,7 @@ type Lookup struct {
 
 // New returns the binder of a resolved table, whose paths, patterns and layouts are known to parse.
 func New(table warehouse.Table) *Binder {
-	b := &Binder{table: table, Wants: make([]Want, len(table.Columns))}
+	b := &Binder{table: table, Wants: make([]Want, len(table.Columns)), claimed: map[string]bool{}}
 	for i, c := range table.Columns {
 		w := Want{Column: c}
 		w.Dates, _ = value.ParseLayout(c.Layout)
@@ -70,6 +71,9 @@ func New(table warehouse.Table) *Binder {
 			}
 		}
 		w.MarksAbsence = c.Fill == "" && !w.Whole && table.Updates(c.Name) && !table.AllowMissing && !slices.Contains(table.Version, c.Name) && c.Name != table.Delete.Column
+		for _, l := range w.Lookups {
+			b.claimed[l.Field] = true
+		}
 		b.Wants[i] = w
 	}
 	return b
@@ -120,16 +124,10 @@ func (b *Binder) Match(fields Fields) (Binding, error) {
 	for i, name := range fields.Names {
 		index.Add(names.KeyOf(name), i)
 	}
-	claimed := map[string]bool{}
-	for _, w := range b.Wants {
-		for _, l := range w.Lookups {
-			claimed[l.Field] = true
-		}
-	}
 	bound := Binding{Sources: make([][]Source, len(b.Wants))}
 	used, place := make([]bool, len(fields.Names)), 0
 	for i, w := range b.Wants {
-		sources, err := b.find(w, fields, &index, claimed)
+		sources, err := b.find(w, fields, &index)
 		if err != nil {
 			return Binding{}, blame.Input(fmt.Errorf("%s: %w", fields.File, err))
 		}
@@ -158,7 +156,7 @@ func (b *Binder) Match(fields Fields) (Binding, error) {
 }
 
 // find returns the fields that a column's lookups match. One spelt exactly wins.
-func (b *Binder) find(w Want, fields Fields, index *names.Index, claimed map[string]bool) (found []Source, _ error) {
+func (b *Binder) find(w Want, fields Fields, index *names.Index) (found []Source, _ error) {
 	if w.Position > 0 && fields.Naming == ByRecord {
 		return nil, fmt.Errorf("column %s has a position, but JSON fields have none; use field or path", w.Name)
 	}
@@ -168,7 +166,7 @@ func (b *Binder) find(w Want, fields Fields, index *names.Index, claimed map[str
 			switch name := fields.Names[i]; {
 			case name == l.Field:
 				exact = append(exact, Source{Field: i, Steps: l.Steps, Lookup: n, Exact: true})
-			case !claimed[name] && !b.yields(l, name):
+			case !b.claimed[name] && !b.yields(l, name):
 				loose = append(loose, Source{Field: i, Steps: l.Steps, Lookup: n})
 			}
 		}

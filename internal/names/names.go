@@ -54,7 +54,7 @@ func (k Key) Matches(other Key) bool {
 // Symbols returns the signs that tell Change % from Change, and Price ($) from Price (€).
 func Symbols(name string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Sc, unicode.Sm) || r == '%' || r == '#' {
+		if unicode.IsSymbol(r) && unicode.In(r, unicode.Sc, unicode.Sm) || r == '%' || r == '#' {
 			return r
 		}
 		return -1

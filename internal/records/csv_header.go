@@ -58,14 +58,14 @@ func (r *reading) findHeader(o Options, known []names.Key) {
 }
 
 // isLoneData reports whether the only row has a number or a date. Taken for a header, it would vanish.
-func (r *reading) isLoneData() bool { return len(r.rows) == 1 && r.rows[0].typed() > 0 }
+func (r *reading) isLoneData() bool { return len(r.rows) == 1 && r.rows[0].hasTyped() }
 
 // doubtSecondRow spots a header of two rows, and a row of units: names above columns of numbers or
 // dates. Where the columns are known, such a row is refused by its values, unless it names a
 // column that the header leaves empty.
 func (r *reading) doubtSecondRow() {
 	rows := r.rows[r.header:]
-	if r.doubt != nil || len(rows) < 3 || rows[1].typed() > 0 {
+	if r.doubt != nil || len(rows) < 3 || rows[1].hasTyped() {
 		return
 	}
 	header, second := rows[0], rows[1]
@@ -98,7 +98,7 @@ func (r *reading) findByName(known []names.Key) bool {
 // header itself that way, and then data follows it.
 func (r *reading) findBelowComments() bool {
 	i := slices.IndexFunc(r.rows, func(t row) bool { return t.width == 0 || !bytes.HasPrefix(t.cells[0], []byte("#")) })
-	if i <= 0 || !bytes.HasPrefix(r.rows[0].cells[0], []byte("# ")) || r.rows[i].typed() > 0 || !r.fits(i) {
+	if i <= 0 || !bytes.HasPrefix(r.rows[0].cells[0], []byte("# ")) || r.rows[i].hasTyped() || !r.fits(i) {
 		return false
 	}
 	if r.header = i; !r.headsData(i) && r.rows[i-1].width == r.rows[i].width {
@@ -124,7 +124,7 @@ func (r *reading) alike(i, j int) bool {
 
 // headsData reports whether row i is all names, above a row with a number or a date.
 func (r *reading) headsData(i int) bool {
-	return i+1 < len(r.rows) && r.rows[i].typed() == 0 && r.rows[i+1].typed() > 0
+	return i+1 < len(r.rows) && !r.rows[i].hasTyped() && r.rows[i+1].hasTyped()
 }
 
 // mayBeTitle reports whether the first row, above one of names, is more likely a title or a row of
@@ -132,7 +132,7 @@ func (r *reading) headsData(i int) bool {
 func (r *reading) mayBeTitle() bool {
 	first, second := r.rows[0], r.rows[1]
 	if first.width == 1 {
-		return first.typed() > 0 || bytes.Contains(bytes.TrimSpace(first.cells[0]), []byte(" ")) && second.isWord()
+		return first.hasTyped() || bytes.Contains(bytes.TrimSpace(first.cells[0]), []byte(" ")) && second.isWord()
 	}
 	heads := map[string]bool{} // the second row's names above columns of numbers or dates
 	for _, n := range typedColumns(r.rows[2:], second.width) {
@@ -140,7 +140,7 @@ func (r *reading) mayBeTitle() bool {
 			heads[string(second.cells[n])] = true
 		}
 	}
-	return first.typed() > 0 || len(r.rows) > 3 && len(heads) > 1
+	return first.hasTyped() || len(r.rows) > 3 && len(heads) > 1
 }
 
 // isCaption spots a title that is as wide as the table: "Exported,2026-10-01", then a gap.
@@ -149,7 +149,7 @@ func (r *reading) isCaption(i int) bool {
 		return false
 	}
 	title := r.rows[i]
-	return title.typed() > 0 || title.width <= 1 || slices.ContainsFunc(title.cells[1:title.width], func(cell []byte) bool { return len(cell) == 0 })
+	return title.hasTyped() || title.width <= 1 || slices.ContainsFunc(title.cells[1:title.width], func(cell []byte) bool { return len(cell) == 0 })
 }
 
 // weigh makes row i the header, unless the rows above are more likely a header over bad rows.
@@ -166,7 +166,7 @@ func (r *reading) weigh(i int) {
 	default:
 		return
 	}
-	if !setApart && (padded && heads < 2 || !slices.ContainsFunc(r.rows[i+1:], func(t row) bool { return t.typed() > 0 })) {
+	if !setApart && (padded && heads < 2 || !slices.ContainsFunc(r.rows[i+1:], func(t row) bool { return t.hasTyped() })) {
 		r.doubt = errors.New("the header is ambiguous: it may be this row, below a title; set skip_rows, or set header to first")
 	}
 }

@@ -25,6 +25,12 @@ func cellKind(cell []byte) kind {
 	if isYear || !bytes.ContainsAny(cell, "0123456789") {
 		return word
 	}
+	if _, _, ok := value.Short(cell, 9, 9); ok {
+		return number
+	}
+	if _, ok := value.ISODate(cell); ok {
+		return moment
+	}
 	if bare, _, ok := value.Amount(nil, cell); ok {
 		cell = bare
 	}
@@ -67,6 +73,10 @@ func (r row) typed() (n int) {
 		n += count(cellKind(cell) != word)
 	}
 	return n
+}
+
+func (r row) hasTyped() bool {
+	return slices.ContainsFunc(r.cells, func(cell []byte) bool { return cellKind(cell) != word })
 }
 
 // isWord reports whether the row is one word in lower case or with a capital, as NA and N/A are not.

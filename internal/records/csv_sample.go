@@ -1,9 +1,6 @@
 package records
 
-import (
-	"bytes"
-	"slices"
-)
+import "bytes"
 
 const (
 	sampleRows   = 100
@@ -41,18 +38,25 @@ func readSample(d csvDialect, sample []byte, whole, trim bool) *reading {
 		sample = bytes.TrimSuffix(sample, []byte{endOfFile})
 	}
 	t := tokenizer{csvDialect: d, unescaped: new([]byte)}
+	r.rows = make([]row, 0, min(sampleRows, bytes.Count(sample, []byte{d.eol})+1))
 	var lines int64
+	var cells [][]byte // of many rows, to save an allocation for each
 	for i, afterBlank := 0, false; i < len(sample) && len(r.rows) < sampleRows; {
 		end := t.record(sample, i)
 		if end == len(sample) && !whole {
 			break
 		}
 		end = min(end+1, len(sample))
-		if !t.blank() {
-			r.rows = append(r.rows, row{slices.Clone(t.row), widthOf(t.row), lines, end, afterBlank, t.fault})
+		blank := t.blank()
+		if !blank {
+			if cap(cells) < len(t.row) {
+				cells = make([][]byte, len(t.row)*min(cap(r.rows)-len(r.rows), 20))
+			}
+			n := copy(cells, t.row)
+			r.rows, cells = append(r.rows, row{cells[:n:n], widthOf(t.row), lines, end, afterBlank, t.fault}), cells[n:]
 		}
 		lines += int64(bytes.Count(sample[i:end], []byte{d.eol}))
-		i, afterBlank = end, t.blank()
+		i, afterBlank = end, blank
 	}
 	r.whole = whole && len(r.rows) < sampleRows
 	return r

@@ -20,6 +20,7 @@ const (
 type textCutter struct {
 	layout *Layout
 	source io.Reader
+	size   int64 // of the stored file, if it is known
 	eol    byte
 
 	// cut returns the length of the whole records at the start of data. At the end of the file it
@@ -56,6 +57,7 @@ func (c *textCutter) sample() (data []byte, err error) {
 // extend doubles what has been read ahead.
 func (c *textCutter) extend(sample []byte) ([]byte, error) {
 	more, buffer := int64(max(len(sample), sampleBytes)), bytes.NewBuffer(sample)
+	buffer.Grow(int(min(c.size, more)) + bytes.MinRead)
 	n, err := buffer.ReadFrom(io.LimitReader(c.source, more))
 	c.atEnd = n < more
 	return buffer.Bytes(), err

@@ -70,7 +70,7 @@ func (l *Layout) repeatsHeader(row [][]byte) bool {
 
 // headsAnotherTable spots a row of names where the table has numbers or dates. One stray word is just a bad value.
 func (l *Layout) headsAnotherTable(cells [][]byte, above gap) bool {
-	if len(l.typed) == 0 || slices.ContainsFunc(l.typed, func(i int) bool { return !isName(cells[i]) }) || (row{cells: cells}).typed() > 0 || labelOf(cells) > weakLabel {
+	if len(l.typed) == 0 || slices.ContainsFunc(l.typed, func(i int) bool { return !isName(cells[i]) }) || (row{cells: cells}).hasTyped() || labelOf(cells) > weakLabel {
 		return false
 	}
 	first := l.typed[0]

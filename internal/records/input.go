@@ -90,6 +90,7 @@ type digester struct {
 	hash   hash.Hash
 	count  int64
 
+	ended   bool // the source is not asked again, which for a local file takes two system calls
 	decoded bool // so a failure may be the input's fault
 }
 
@@ -101,9 +102,12 @@ func (d *digester) Read(p []byte) (int, error) {
 	if err := d.ctx.Err(); err != nil {
 		return 0, err
 	}
+	if d.ended {
+		return 0, io.EOF
+	}
 	n, err := d.source.Read(p)
 	d.hash.Write(p[:n])
-	if d.count += int64(n); err != io.EOF && !d.decoded { //nolint:errorlint // readers return it bare
+	if d.count, d.ended = d.count+int64(n), err == io.EOF; !d.ended && !d.decoded { //nolint:errorlint // readers return it bare
 		err = blame.Surroundings(err)
 	}
 	return n, err

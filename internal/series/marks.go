@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/lading-go/lading/internal/each"
 )
 
 const (
@@ -43,7 +45,7 @@ func readName(id string) *name {
 		n.takeRevision()
 	}
 	plain := numberMonth(n.original)
-	if !digits.MatchString(plain) {
+	if !hasDigit(plain) {
 		return n
 	}
 	if n.putAway {
@@ -53,8 +55,10 @@ func readName(id string) *name {
 		plain = n.takeAddition(plain)
 	}
 	plain = n.takeLetter(plain)
-	plain = twelveHours.ReplaceAllStringFunc(ordinal.ReplaceAllString(plain, "$1$2"), toClock)
-	if dated := n.takeTag(word.ReplaceAllStringFunc(plain, n.takeWord)); dated != plain {
+	if hasWord(plain, "st", "nd", "rd", "th", "am", "pm") {
+		plain = twelveHours.ReplaceAllStringFunc(ordinal.ReplaceAllString(plain, "$1$2"), toClock)
+	}
+	if dated := n.takeTag(strings.Join(each.Map(tokensOf(plain), n.takeWord), "")); dated != plain {
 		if n.key, n.fields = parse(dated); n.isDated() || byYear.MatchString(dated) {
 			return n
 		}
@@ -64,10 +68,17 @@ func readName(id string) *name {
 	return n
 }
 
+func hasWord(id string, words ...string) bool {
+	return slices.ContainsFunc(wordsOf(id), func(w string) bool { return slices.Contains(words, w) })
+}
+
+func wordsOf(id string) []string {
+	return strings.FieldsFunc(strings.ToLower(id), func(r rune) bool { return r < 'a' || r > 'z' })
+}
+
 // mayBeMarked spares most ids the slower patterns.
 func mayBeMarked(id string) bool {
-	words := strings.FieldsFunc(strings.ToLower(id), func(r rune) bool { return r < 'a' || r > 'z' })
-	return strings.Contains(id, "(") || slices.ContainsFunc(words, markWord.MatchString)
+	return strings.Contains(id, "(") || slices.ContainsFunc(wordsOf(id), markWord.MatchString)
 }
 
 // takeRevision reads the marks of a file that is sent again, or of its archive or numbered folder.
@@ -81,12 +92,12 @@ func (n *name) takeRevision() {
 			elements[i] = n.again.take(element)
 		case i == last:
 			n.takeUndated(elements, rest)
-		case digits.MatchString(rest), strings.Contains(n.id, element+".") && slices.ContainsFunc(elements[i+1:], digits.MatchString):
+		case hasDigit(rest), strings.Contains(n.id, element+".") && slices.ContainsFunc(elements[i+1:], hasDigit):
 			elements[i] = n.again.take(element)
 		}
 	}
 	n.original = strings.Join(elements, "/")
-	if rest := correction.ReplaceAllString(n.original, "$1"); rest != n.original && digits.MatchString(numberMonth(rest)) {
+	if rest := correction.ReplaceAllString(n.original, "$1"); rest != n.original && hasDigit(numberMonth(rest)) {
 		n.original, n.again[0] = rest, max(n.again[0], 1)
 	}
 }
@@ -94,7 +105,7 @@ func (n *name) takeRevision() {
 // takeUndated takes the marks off a name that has no date. If no other number is left, they stay as its only one.
 func (n *name) takeUndated(elements []string, rest string) {
 	last := len(elements) - 1
-	if original := strings.Join(append(slices.Clone(elements[:last]), rest), "/"); digits.MatchString(numberMonth(original)) {
+	if original := strings.Join(append(slices.Clone(elements[:last]), rest), "/"); hasDigit(numberMonth(original)) {
 		elements[last] = n.again.take(elements[last])
 	} else {
 		n.restates = original
@@ -155,7 +166,7 @@ func (n *name) takeAddition(id string) string {
 
 // takeLetter leaves out the a or b after a date.
 func (n *name) takeLetter(id string) string {
-	m := lettered.FindStringSubmatch(id)
+	m := lettered.FindStringSubmatch(id[strings.LastIndexByte(id, '/')+1:])
 	if m == nil {
 		return id
 	}
@@ -207,7 +218,7 @@ func (n *name) takeTag(id string) string {
 	dir, base := path.Split(id)
 	for _, at := range slices.Backward(hash.FindAllStringIndex(base, -1)) {
 		text := base[at[0]:at[1]]
-		if _, own := parse(text); len(text) < 7 || !mixedHex.MatchString(text) || len(text) < 10 && slices.ContainsFunc(own, field.isDate) {
+		if len(text) < 7 || !mixedHex.MatchString(text) || len(text) < 10 && hasDate(text) {
 			continue
 		}
 		if hasDate(dir+base[:at[0]]) || byYear.MatchString(dir) {

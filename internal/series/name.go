@@ -10,13 +10,24 @@ import (
 )
 
 var (
-	compression = regexp.MustCompile(`(?i)\.(gz|gzip|zst|zstd|bz2)$`)
-	suffix      = regexp.MustCompile(`(?i)\.(bak|old|orig|done|processed|loaded)$`)
-	copyMark    = regexp.MustCompile(`(?i)( ?\(\d+\)| - copy| copy( \d+)?|[-_]copy)((?:\.[a-z]+)?$|/)`)
-	packed      = regexp.MustCompile(`(?i)\.(zip|tgz|tbz2|tzst|tar(\.gz|\.bz2|\.zst)?)/`)
-	backup      = regexp.MustCompile(`(?i)\.(bak|old|orig)$`)
-	digits      = regexp.MustCompile(`\d+`)
+	compressions = strings.Fields(".gz .gzip .zst .zstd .bz2")
+	backups      = strings.Fields(".bak .old .orig")
+	putAways     = append(strings.Fields(".done .processed .loaded"), backups...)
+
+	copyMark = regexp.MustCompile(`(?i)( ?\(\d+\)| - copy| copy( \d+)?|[-_]copy)((?:\.[a-z]+)?$|/)`)
+	packed   = regexp.MustCompile(`(?i)\.(zip|tgz|tbz2|tzst|tar(\.gz|\.bz2|\.zst)?)/`)
+	digits   = regexp.MustCompile(`\d+`)
 )
+
+func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
+
+// trimExtension takes off the last one, if it is listed.
+func trimExtension(id string, listed []string) string {
+	if extension := path.Ext(id); slices.Contains(listed, strings.ToLower(extension)) {
+		return strings.TrimSuffix(id, extension)
+	}
+	return id
+}
 
 // isArchive reports whether a folder is one that loaded files are put away in.
 func isArchive(folder string) bool {
@@ -30,7 +41,7 @@ func Home(id string) string {
 	if strings.Contains(path.Dir(id), ".") {
 		id = packed.ReplaceAllString(id, "/")
 	}
-	elements := strings.Split(suffix.ReplaceAllString(compression.ReplaceAllString(id, ""), ""), "/")
+	elements := strings.Split(trimExtension(trimExtension(id, compressions), putAways), "/")
 	base := elements[len(elements)-1]
 	return strings.Join(append(slices.DeleteFunc(elements[:len(elements)-1], isArchive), base), "/")
 }
@@ -40,7 +51,7 @@ func Home(id string) string {
 func Name(id string) string {
 	elements := strings.Split(Home(id), "/")
 	first := len(elements) - 1
-	for first > 0 && !digits.MatchString(elements[len(elements)-1]) && digits.MatchString(elements[first-1]) {
+	for first > 0 && !hasDigit(elements[len(elements)-1]) && hasDigit(elements[first-1]) {
 		first--
 	}
 	return strings.Join(elements[first:], "/")

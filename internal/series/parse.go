@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 )
 
 // A Reading is a set of ways to read a date's three numbers.
@@ -48,14 +50,27 @@ func (f field) isDate() bool { return len(f.dates) > 0 }
 
 func (f field) isFullDate() bool { return f.isDate() && len(f.digits) >= 8 }
 
-var (
-	token      = regexp.MustCompile(`\d+|\pL+|.`)
-	extensions = strings.Fields(".csv .tsv .psv .txt .json .jsonl .ndjson .parquet .avro .xlsx")
-)
+var extensions = strings.Fields(".csv .tsv .psv .txt .json .jsonl .ndjson .parquet .avro .xlsx")
+
+// tokensOf cuts a text into runs of digits, runs of letters, and other characters.
+func tokensOf(text string) []string {
+	tokens := make([]string, 0, len(text))
+	for text != "" {
+		rest := strings.TrimLeft(text, "0123456789")
+		if rest == text {
+			rest = strings.TrimLeftFunc(text, unicode.IsLetter)
+		}
+		if _, size := utf8.DecodeRuneInString(text); rest == text {
+			rest = text[size:]
+		}
+		tokens, text = append(tokens, text[:len(text)-len(rest)]), rest
+	}
+	return tokens
+}
 
 // parse returns an id's series, which is empty if it has no number, and its fields.
 func parse(id string) (key string, fields []field) {
-	if !digits.MatchString(id) {
+	if !hasDigit(id) {
 		return "", nil
 	}
 	if extension := path.Ext(id); slices.Contains(extensions, strings.ToLower(extension)) {
@@ -63,7 +78,7 @@ func parse(id string) (key string, fields []field) {
 	}
 	var pattern strings.Builder
 	word, lastWord, dated := "", "", false
-	for tokens := token.FindAllString(id, -1); len(tokens) > 0; {
+	for tokens := tokensOf(id); len(tokens) > 0; {
 		f, used := date(tokens, dated && word == "")
 		if used > 0 && len(tokens[0]) <= 2 && len(f.digits) <= 6 && slices.Contains([]string{"w", "wk", "cw", "kw", "week"}, word) && year.MatchString(tokens[used-1]) {
 			used = 0 // week_05_2026 is not in May
@@ -119,7 +134,10 @@ var (
 )
 
 func roleOf(word string, tokens []string, dated bool) role {
-	is := func(words string) bool { return slices.Contains(strings.Fields(words), strings.TrimSuffix(word, "=")) }
+	name := strings.TrimSuffix(word, "=")
+	is := func(words string) bool {
+		return strings.Contains(words, name) && slices.Contains(strings.Fields(words), name)
+	}
 	number, rest := tokens[0], strings.ToLower(strings.Join(tokens[1:min(len(tokens), 6)], ""))
 	switch {
 	case is("part pt chunk shard split page slice segment partition of") || word == "hour=" || strings.HasPrefix(strings.TrimLeft(rest, "-_ "), "of"):

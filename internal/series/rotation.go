@@ -40,10 +40,10 @@ func isPutAway(id string) bool {
 }
 
 // IsBackup reports whether a name is one that an editor gives to what a file was before.
-func IsBackup(id string) bool { return backup.MatchString(id) }
+func IsBackup(id string) bool { return trimExtension(id, backups) != id }
 
 // IsCompressed reports whether a name says that its file is.
-func IsCompressed(id string) bool { return compression.MatchString(id) }
+func IsCompressed(id string) bool { return trimExtension(id, compressions) != id }
 
 // Replaces reports whether a file has taken the name of another, which was put away or compressed, or is
 // one without a number sent again.
