@@ -44,7 +44,7 @@ func (l *busyList) api(mode feed.Mode) feed.API {
 		fmt.Sprintf("page: {param: query.page, size: %d, from_zero: true}", l.size), "page: {param: query.page, from_zero: true}\nmore: more",
 	}).Draw(l.r, "paging")
 	api := parsed(site + "records: items\n" + paging)
-	api.Mode, api.Limits.Budget = mode, rapid.SampledFrom([]int{0, 0, 5, 9}).Draw(l.r, "budget")
+	api.Mode, api.Limits.Budget = mode, rapid.SampledFrom([]int{0, 0, 2, 5, 9}).Draw(l.r, "budget")
 	return api
 }
 
@@ -79,7 +79,7 @@ func (l *busyList) remove(at int) { l.ids = slices.Delete(l.ids, at, at+1) }
 
 // finish runs a stream until it neither pauses nor has more, and returns the numbers of its records.
 func (l *busyList) finish(s *stream) (numbers []int, err error) {
-	for range 200 {
+	for range 400 {
 		out := s.run()
 		for _, line := range out.lines {
 			var record map[string]json.RawMessage
@@ -132,7 +132,7 @@ func TestAFullWalkHasEachRecordThatStaysInABusyList(t *testing.T) {
 			s.reading.Table.Keys = []string{l.field}
 		}
 		numbers, err := l.finish(s)
-		if rule == warehouse.Replace || rule == warehouse.Append && (l.field == "id" || len(l.edits) == 0) { // or else an edit makes a new record
+		if !keyed && (rule == warehouse.Replace || l.field == "id" || len(l.edits) == 0) { // or else an edit makes a new record
 			requireNoneTwice(r, numbers)
 		}
 		if err != nil {
@@ -148,6 +148,7 @@ func TestAListThatLosesRecordsBetweenRunsGivesEachNewOneOnce(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		l := newBusyList(r)
 		rule := rapid.SampledFrom([]warehouse.Rule{warehouse.Upsert, warehouse.Append}).Draw(r, "rule")
+		l.volatile = l.field == "id" && l.size > 1 && rapid.Bool().Draw(r, "volatile")
 		s := under(t, rule, l.api(feed.Changes), l.serve)
 		var loaded []int
 		for range 6 {
@@ -158,8 +159,10 @@ func TestAListThatLosesRecordsBetweenRunsGivesEachNewOneOnce(t *testing.T) {
 			if rule == warehouse.Append {
 				requireNoneTwice(r, loaded)
 			}
-			if s.api.Limits.Budget == 0 {
-				s.idle()
+			if s.api.Limits.Budget == 0 && !l.volatile {
+				cursor := s.cursor
+				require.Empty(r, s.load())
+				require.Equal(r, cursor, s.cursor, "an idle run has nothing to commit")
 			}
 			s.requests = nil
 			l.ids = l.ids[rapid.IntRange(0, max(len(l.ids)-4, 0)).Draw(r, "expired"):]

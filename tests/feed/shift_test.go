@@ -209,9 +209,11 @@ func TestAListThatStandsStillIsNotTakenForOneThatShifts(t *testing.T) {
 	}
 	plain := inThrees(each(func(n int) string { return rowsOf(n)[0] }))
 	for name, serve := range map[string]http.HandlerFunc{
-		"identical records": inThrees(each(func(n int) string { return fmt.Sprintf(`{"v":%d}`, n/4) })),
-		"a stamp and no id": inThrees(each(func(n int) string { return fmt.Sprintf(`{"day":%d,"fetched":%d}`, n, replies) })),
-		"a live field":      inThrees(each(func(n int) string { return fmt.Sprintf(`{"day":%d,"name":"%[1]d","price":%d}`, n, n*replies) })),
+		"identical records":  inThrees(each(func(n int) string { return fmt.Sprintf(`{"v":%d}`, n/4) })),
+		"a stamp and no id":  inThrees(each(func(n int) string { return fmt.Sprintf(`{"day":%d,"fetched":%d}`, n, replies) })),
+		"a stamp of its own": inThrees(each(func(n int) string { return fmt.Sprintf(`{"day":%d,"fetched":%d}`, n, 10*replies+n) })),
+		"an Id":              inThrees(each(func(n int) string { return fmt.Sprintf(`{"Id":%d,"age":%d,"url":"%[2]d"}`, n, 10*replies+n) })),
+		"a live field":       inThrees(each(func(n int) string { return fmt.Sprintf(`{"day":%d,"name":"%[1]d","price":%d}`, n, n*replies) })),
 		"any order on a page": func(w http.ResponseWriter, r *http.Request) {
 			first := queryNumber(r, "skip") + 3*queryNumber(r, "page")
 			ids := idRange(first, min(first+2, 7))
@@ -250,11 +252,7 @@ func TestAListInNoOrderIsRefused(t *testing.T) {
 
 func TestTheLastRecordReadMayMoveToTheEnd(t *testing.T) {
 	for _, paging := range []string{byOffset, byNumber} {
-		ids, list := idRange(1, 5), []int{1, 2, 4, 5, 3}
-		s := under(t, warehouse.Replace, parsed(paging), inThrees(func() (records []string) {
-			records, ids = rowsOf(ids...), list
-			return records
-		}))
+		s := under(t, warehouse.Replace, parsed(paging), changing(rowsOf(1, 2, 3, 4, 5), rowsOf(1, 2, 4, 5, 3)))
 		s.reading.TempDir = t.TempDir()
 		assert.Equal(t, rowsOf(1, 2, 3, 4, 5), s.load())
 	}
@@ -262,10 +260,7 @@ func TestTheLastRecordReadMayMoveToTheEnd(t *testing.T) {
 
 func TestAnEditedRecordWithNoKeysIsNotHeldTwice(t *testing.T) {
 	records, later := []string{`"a"`, `"b"`, `"c"`, `"d"`, `"e"`}, []string{`"b"`, `"C"`, `"d"`, `"e"`}
-	s := under(t, warehouse.Replace, parsed(byNumber), inThrees(func() (now []string) {
-		now, records = records, later
-		return now
-	}))
+	s := under(t, warehouse.Replace, parsed(byNumber), changing(records, later))
 	s.reading.TempDir = t.TempDir()
 	assert.Equal(t, later, s.load())
 }
@@ -295,9 +290,180 @@ func TestAppendKeepsItsPlaceWhenItCannotFindItsLastRecords(t *testing.T) {
 	s.load()
 	for _, ids = range [][]int{nil, idRange(11, 30)} {
 		out := s.run()
-		assert.ErrorContains(t, out.err, "use a new stream")
+		assert.ErrorContains(t, out.err, "rewind the stream")
 		assert.Empty(t, out.batches)
 	}
 	ids = idRange(1, 8)
 	assert.Equal(t, rowsOf(8), s.load())
+}
+
+// changing serves a list, and from the second request on another.
+func changing(first, then []string) http.HandlerFunc {
+	return inThrees(func() (now []string) {
+		now, first = first, then
+		return now
+	})
+}
+
+func edited(ids ...int) (records []string) {
+	for _, id := range ids {
+		records = append(records, fmt.Sprintf(`{"id":%d,"edited":true}`, id))
+	}
+	return records
+}
+
+func TestEditsThatReorderAListLoseNoRow(t *testing.T) {
+	all := rowsOf(idRange(1, 8)...)
+	for name, then := range map[string][]string{
+		"all that was read goes to the end": slices.Concat(all[3:], edited(1, 2, 3)),
+		"one that was read goes to the end": slices.Concat(all[1:], edited(1)),
+		"an unread one goes to the top":     slices.Concat(edited(8), all[:7]),
+	} {
+		for _, paging := range []string{byOffset, byNumber} {
+			for _, table := range []warehouse.Table{
+				{Rule: warehouse.Replace}, {Rule: warehouse.Replace, Keys: []string{"id"}}, {Rule: warehouse.Upsert, Keys: []string{"id"}},
+			} {
+				t.Run(name, func(t *testing.T) {
+					g := newTarget(t)
+					g.table, g.table.Name = table, "t"
+					source, _ := served(parsed(paging+"mode: full"), changing(all, then))
+					g.load(source)
+					assert.Equal(t, strings.Fields("1 2 3 4 5 6 7 8"), g.column("id"), "%v %s", table, paging)
+				})
+			}
+		}
+	}
+}
+
+func TestATwinIsNotTakenForThePlace(t *testing.T) {
+	var list []string
+	for n := range 300 {
+		list = append(list, fmt.Sprintf(`{"n":%d}`, n))
+	}
+	list[10], list[160] = list[50], list[149] // the first and the last of the hundred that are remembered
+	serve := func(records []string) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			rest := records[min(150*queryNumber(r, "page"), len(records)):]
+			fmt.Fprintf(w, "[%s]", strings.Join(rest[:min(150, len(rest))], ","))
+		}
+	}
+	s := newStream(t, parsed(site+"page: {param: query.page, size: 150, from_zero: true}"), inTurn(serve(list), serve(list[1:])))
+	assert.Equal(t, list, s.load())
+}
+
+func TestAListThatLosesARecordAtEveryRequestIsReadToItsEnd(t *testing.T) {
+	ids := idRange(1, 300)
+	s := under(t, warehouse.Upsert, parsed(site+"page: {param: query.page, size: 50, from_zero: true}"), func(w http.ResponseWriter, r *http.Request) {
+		rest := ids[min(50*queryNumber(r, "page"), len(ids)):]
+		fmt.Fprintf(w, "[%s]", strings.Join(rowsOf(rest[:min(50, len(rest))]...), ","))
+		ids = ids[1:]
+	})
+	assert.Subset(t, s.load(), rowsOf(idRange(1, 300)...))
+}
+
+func TestAListThatGainsARecordAtEveryRequestIsReadToItsEnd(t *testing.T) {
+	ids := idRange(1, 100)
+	s := under(t, warehouse.Upsert, parsed(byOffset), func(w http.ResponseWriter, r *http.Request) {
+		rest := ids[min(queryNumber(r, "skip"), len(ids)):]
+		fmt.Fprintf(w, "[%s]", strings.Join(rowsOf(rest[:min(25, len(rest))]...), ","))
+		ids = slices.Insert(ids, 0, len(ids)+1)
+	})
+	assert.Subset(t, s.load(), rowsOf(idRange(1, 100)...))
+}
+
+func TestAListMayShrinkPastItsBookmark(t *testing.T) {
+	for _, pastTheEnd := range []int{http.StatusOK, http.StatusNotFound, http.StatusRequestedRangeNotSatisfiable} {
+		for _, paging := range countingWays[:2] {
+			ids := idRange(1, 11)
+			s := newStream(t, parsed(site+"records: items\ntotal: total\n"+paging), func(w http.ResponseWriter, r *http.Request) {
+				if queryNumber(r, "skip")+2*queryNumber(r, "page") >= len(ids) {
+					w.WriteHeader(pastTheEnd)
+				}
+				totalled(&ids, nil)(w, r)
+			})
+			s.load()
+			ids = idRange(8, 12)
+			assert.Equal(t, rowsOf(12), s.load(), "%d %s", pastTheEnd, paging)
+			s.idle()
+		}
+	}
+}
+
+func TestAnOffsetPastTheEndMayRepeatTheLastPage(t *testing.T) {
+	s := newStream(t, parsed(byOffset), func(w http.ResponseWriter, r *http.Request) {
+		first := queryNumber(r, "skip")
+		if first >= 6 {
+			first = 3
+		}
+		fmt.Fprintf(w, "[%s]", strings.Join(rowsOf(idRange(first, min(first+2, 5))...), ","))
+	})
+	assert.Equal(t, rowsOf(idRange(0, 5)...), s.load())
+	s.idle()
+}
+
+func TestAnOffsetIntoALogIsNoCount(t *testing.T) {
+	for _, isQueue := range []bool{false, true} {
+		oldest, end := 0, 7
+		s := under(t, warehouse.Append, parsed(site+"mode: changes\nrecords: items\nnext: next\ncursor: query.offset"), func(w http.ResponseWriter, r *http.Request) {
+			first := max(queryNumber(r, "offset"), oldest)
+			if isQueue {
+				oldest = first
+			}
+			next := min(first+3, end)
+			fmt.Fprint(w, pageOf(strconv.Itoa(next), idRange(first, next-1)...))
+		})
+		assert.Equal(t, rowsOf(idRange(0, 6)...), s.load())
+		oldest, end = 7, 9
+		assert.Equal(t, rowsOf(7, 8), s.load())
+	}
+}
+
+func TestAQuotaOfOneRequestStillLetsAWalkEnd(t *testing.T) {
+	for _, paging := range []string{"offset: {param: query.skip}", "link: link"} {
+		ids, loaded := idRange(1, 6), []string{}
+		s := under(t, warehouse.Upsert, parsed(site+"records: items\ntrust_paging: true\n"+paging), nil)
+		var out outcome
+		for range 12 {
+			s.handle = inTurn(totalled(&ids, nil), refuse(429, "9999"))
+			if out = s.run(); out.err == nil {
+				break
+			}
+			loaded = append(loaded, out.lines...)
+		}
+		assert.NoError(t, out.err, paging)
+		assert.Equal(t, rowsOf(ids...), append(loaded, out.lines...), paging)
+	}
+}
+
+func TestAnAppendingPassGoesOnByTimeIfItsLastRecordsHaveMoved(t *testing.T) {
+	line := &timeline{pageSize: 3, inclusive: true}
+	var all []string
+	for n := range time.Duration(9) {
+		all = append(all, line.add(n*time.Hour))
+	}
+	s := newStream(t, timeAPI(0), inTurn(line.serve, refuse(429, "9999"), line.serve))
+	first := s.run()
+	for i := range 3 {
+		line.events[i].at = nineOClock.Add(10 * time.Hour)
+		all = append(all, line.events[i].String())
+	}
+	assert.Equal(t, all, append(first.lines, s.load()...))
+}
+
+func TestAStampDoesNotAppendTheLastPageAgain(t *testing.T) {
+	for _, settings := range []string{"", "never_shifts: true"} {
+		count, replies := 2, 0
+		s := newStream(t, parsed(byNumber+settings), inThrees(func() (records []string) {
+			replies++
+			for id := range count {
+				records = append(records, fmt.Sprintf(`{"id":%d,"fetched":%d}`, id, replies))
+			}
+			return records
+		}))
+		loaded := 0
+		for _, count = range []int{2, 2, 5, 5, 6, 7, 7} {
+			loaded += len(s.load())
+			assert.Equal(t, count, loaded, settings)
+		}
+	}
 }

@@ -48,7 +48,12 @@ type position struct {
 	// Lost are the last records that were read before the list shifted, until the pass meets them again.
 	Lost traces `json:"lost,omitzero"`
 
-	// Restarted says that the API has refused a position since a walk last came to the end.
+	// Top are the first records of a pass, and Until those of the one before, if this one ends there.
+	Top     traces `json:"top,omitzero"`
+	Until   traces `json:"until,omitzero"`
+	Shifted bool   `json:"shifted,omitzero"`
+
+	// Restarted says that a walk has gone back to the first page since it last came to the end.
 	Restarted bool `json:"restarted,omitzero"`
 
 	// Resting says that the last page gave no position to go on from. First is the top of the first page.

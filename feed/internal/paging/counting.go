@@ -37,3 +37,18 @@ func (w *walk) counts(at, next string, records int) bool {
 	isStep := func(n int) bool { return n == 1 || n == records }
 	return w.endIsFinal() && (isStep(step) || at == "" && isStep(step-1))
 }
+
+// isLog reports whether the page before now leads further than its records account for. Then the API has
+// dropped its oldest, and keeps the places of the rest.
+func (w *walk) isLog(before reply) bool {
+	if w.Pager.counted || before.answer.Status == 0 {
+		return false
+	}
+	next, _ := w.Pager.next(w.mark.Seam.At, before) // one that cannot be read is no sign
+	s, here := w.mark.Seam, w.Pager.countIn(w.mark.At)
+	gained := len(before.Records) - s.Like.Length
+	if !w.Pager.handedOut || here-w.Pager.countIn(s.At) < s.Like.Length {
+		gained = max(gained, 0) // a page number does not depend on it
+	}
+	return next != "" && w.Pager.countIn(next)-here > gained
+}

@@ -22,9 +22,6 @@ const (
 	// maxDoneOneByOne is how many finished children a bookmark lists before it sums them up.
 	maxDoneOneByOne = 1000
 
-	// maxWalked bounds the memory of the children that one walk has finished.
-	maxWalked = 1 << 20
-
 	// maxKeptBytes is the room for the bookmarks of finished children, if the table can do without them.
 	maxKeptBytes = 48 << 10
 )
@@ -198,7 +195,7 @@ func (f *fan) walkChildren(ctx context.Context, children []child) error {
 		}
 		err := inOrder(ctx, group, f.run.Limits.Concurrency, produce, func(i int, s step) error {
 			if s.last {
-				if !f.ParentChanges && len(f.walked) < maxWalked {
+				if !f.ParentChanges && len(f.walked) < maxMet {
 					f.walked[children[i].mark] = true
 				}
 				if f.state.Done = f.state.Done.Plus([]seen.Mark{children[i].mark}); len(f.state.Done) > maxDoneOneByOne {

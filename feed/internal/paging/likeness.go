@@ -10,6 +10,9 @@ import (
 
 	"github.com/lading-go/lading/feed/internal/page"
 	"github.com/lading-go/lading/feed/internal/seen"
+	"github.com/lading-go/lading/internal/each"
+	"github.com/lading-go/lading/internal/names"
+	"github.com/lading-go/lading/warehouse"
 )
 
 const (
@@ -32,13 +35,20 @@ func (w *walk) likenessOf(p page.Page) likeness {
 	return likeness{Length: len(p.Records), Content: sumOf(p), Fields: seen.Set{}.Plus(fields[:min(len(fields), maxFields)])}
 }
 
-// isLike reports whether a page begins with those records.
-func (w *walk) isLike(p page.Page, l likeness) bool {
+// isLike reports whether a page begins with the records of a seam's page.
+func (w *walk) isLike(p page.Page, s seam) bool {
+	l := s.Like
 	if len(p.Records) < l.Length {
 		return false
 	}
-	p.Records = p.Records[:l.Length]
-	return sumOf(p) == l.Content || 2*len(l.Fields.Within(w.fieldsOf(p))) > len(l.Fields)
+	if p.Records = p.Records[:l.Length]; sumOf(p) == l.Content {
+		return true
+	}
+	// Half will do if no record is as it was. One record shares many fields with its neighbours.
+	same := 2 * len(l.Fields.Within(w.fieldsOf(p)))
+	isEnough := same > len(l.Fields) || same > 0 && same == len(l.Fields) && !w.hasAnyOf(p, s.Tail)
+	_, byKeys := w.keysOf(p)
+	return isEnough && (l.Length > 1 || byKeys || s.Records == volatile)
 }
 
 func sumOf(p page.Page) string {
@@ -61,7 +71,7 @@ func (w *walk) fieldsOf(p page.Page) (digests []seen.Mark) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(columns)) {
-		if values := columns[name]; slices.Min(values) != slices.Max(values) {
+		if values := columns[name]; len(p.Records) == 1 || slices.Min(values) != slices.Max(values) {
 			digests = append(digests, seen.Mark{Sum: seen.Sum(fmt.Append(nil, name, values))})
 		}
 	}
@@ -71,23 +81,30 @@ func (w *walk) fieldsOf(p page.Page) (digests []seen.Mark) {
 // keysOf marks a page's records by the table's keys or, if they lack those, by their id. It reports
 // whether that tells them all apart.
 func (w *walk) keysOf(p page.Page) (marks []seen.Mark, unique bool) {
-	var fields []string
-	for _, key := range w.run.table.Keys {
-		column := w.run.table.Column(key)
-		fields = append(fields, cmp.Or(column.Path, column.Field, key))
+	if len(p.Records) == 0 {
+		return nil, false
 	}
-	if marks = marksBy(p, fields...); marks == nil {
-		marks = marksBy(p, "id")
+	keys := each.Map(w.run.table.Keys, func(name string) warehouse.Column {
+		column := w.run.table.Column(name) // which may be yet to be inferred
+		column.Name = name
+		return column
+	})
+	if marks = marksBy(p, keys...); marks == nil {
+		marks = marksBy(p, warehouse.Column{Name: "id"})
 	}
 	return marks, len(marks) > 0 && len(slices.Compact(seen.Set{}.Plus(marks))) == len(marks)
 }
 
-// marksBy returns nil if a record lacks one of the fields.
-func marksBy(p page.Page, fields ...string) (marks []seen.Mark) {
-	paths := make([]page.Path, len(fields))
-	for i, field := range fields {
-		paths[i], _ = page.ParsePath(field) // a name that is no path stays unset
-	}
+// marksBy returns nil if a record lacks the field of one of the columns.
+func marksBy(p page.Page, columns ...warehouse.Column) (marks []seen.Mark) {
+	fields := slices.Sorted(maps.Keys(p.Fields(p.Records[0])))
+	paths := each.Map(columns, func(c warehouse.Column) page.Path {
+		if i := names.Find(fields, cmp.Or(c.Field, c.Name)); c.Path == "" && i >= 0 {
+			c.Path = fmt.Sprintf("[%s]", page.Quote(fields[i]))
+		}
+		path, _ := page.ParsePath(c.Path) // none leaves it unset
+		return path
+	})
 	for _, record := range p.Records {
 		var key []jsontext.Value
 		for _, path := range paths {

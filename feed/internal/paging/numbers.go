@@ -28,24 +28,26 @@ func ByNumber(param string, first, size int) Pager {
 // nothing follows it, because a wrong page size would otherwise end the feed unnoticed.
 func (w *walk) readNumbered(ctx context.Context, size int) (reply, error) {
 	p, err := w.get(ctx, w.mark)
+	probed := w.mark.Seam.Probed
 	// Many APIs answer 404 past their last page. One that says whether more follows is never asked for that.
 	mayBeEnd := w.mark.At != "" && !w.Ending.hasFlag() && !w.mark.Tally.isStated()
-	if mayBeEnd && w.endIsFinal() && fetch.RefusedWith(err, http.StatusNotFound) {
+	if mayBeEnd && !probed && w.endIsFinal() && fetch.RefusedWith(err, http.StatusNotFound) {
 		p, err = w.get(ctx, w.mark) // the end of a pass is final, so a transient 404 must not bring it
 	}
 	switch {
 	case mayBeEnd && fetch.RefusedWith(err, http.StatusNotFound):
-		if w.answered {
+		if w.probed = w.answered || probed; w.probed {
 			return reply{}, nil
 		}
 		first := w.mark // no page has answered yet, so url may be wrong instead
 		first.At = ""
 		_, err = w.get(ctx, first)
+		w.probed = err == nil
 		return reply{}, err
-	case err != nil || len(p.Records) == 0 || p.more != unsaid || len(p.Records) >= size:
+	case err != nil || len(p.Records) == 0 || p.more != unsaid || len(p.Records) >= size || probed:
 		return p, err
 	}
-	if last, err := w.isLast(ctx, p); last || err != nil {
+	if w.probed, err = w.isLast(ctx, p); w.probed || err != nil {
 		return p, err
 	}
 	if p, err = w.get(ctx, w.mark); err == nil && len(p.Records) < size { // it may have filled meanwhile

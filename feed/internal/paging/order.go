@@ -65,12 +65,9 @@ func (w *walk) noteOrder(mark *position, p reply, next string) error {
 }
 
 func (w *walk) topOf(p reply) []seen.Mark {
-	p.Records = p.Records[:min(len(p.Records), w.sample())]
+	p.Records = p.Records[:min(len(p.Records), max(w.Room/100, 10))]
 	return marksOf(p.Page)
 }
-
-// sample is how many records at one end of a list a bookmark remembers.
-func (w *walk) sample() int { return max(w.Room/100, 10) }
 
 // hasNewAtTop tells a list that has gained records before the known ones from one that has only lost
 // its oldest.

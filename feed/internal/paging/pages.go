@@ -58,9 +58,12 @@ type walk struct {
 	madeEdge   bool // so a record beyond the edge was there already, most likely
 
 	asked        int  // how many pages it has asked for
+	probed       bool // the page being read has been found to be the last
 	overlapFails bool // the page before had to show that an offset joins it
 	again        bool // the page being read was reached by a search
 
+	met          map[uint64]bool // the ids that it has read, if it keeps them
+	unjoined     *unjoined
 	beforeSearch position // the bookmark when the latest search began
 	searchedAt   string
 	searches     int // how many in a row began there
@@ -75,7 +78,7 @@ func (l *Pages) walk(ctx context.Context, r *run, values fetch.Values, from book
 	if err := w.resume(from.position); err != nil {
 		return err
 	}
-	if err := w.checkOrder(ctx); err != nil {
+	if err := cmp.Or(w.checkOrder(ctx), w.watchIDs()); err != nil {
 		return err
 	}
 	for more, resumed := true, w.mark; more; {
@@ -175,6 +178,7 @@ func (w *walk) next(ctx context.Context) (pages []newPage, more bool, err error)
 	if w.isAstray(p.Page) {
 		return nil, true, w.searchOn(mark, next, more)
 	}
+	more = more && (len(mark.Until) == 0 || w.locate(p.Page, mark.Until) < 0)
 	if p.Page, err = w.passSeam(&mark, p, next, more); err != nil {
 		return nil, false, err
 	}
@@ -200,20 +204,6 @@ func (w *walk) next(ctx context.Context) (pages []newPage, more bool, err error)
 	return pages, more, err
 }
 
-// finish ends a pass, unless it has lost its place on the way. Then it goes again, but only once.
-func (w *walk) finish(unfinished position) (again bool, err error) {
-	if len(unfinished.Lost) == 0 {
-		w.mark = *cmp.Or(w.atRest, &w.mark)
-		w.mark.Job, w.mark.Tally, w.mark.Restarted = job{}, tally{}, false
-		return false, nil
-	}
-	if w.moveToStart(unfinished); unfinished.Restarted {
-		return false, errShifted
-	}
-	w.mark.Restarted = true
-	return true, nil
-}
-
 // advance returns the position after a page, if there is one, and whether this run goes there. It
 // notes the page in the mark.
 func (w *walk) advance(mark *position, p reply, next string) (_ string, more bool, err error) {
@@ -232,11 +222,11 @@ func (w *walk) advance(mark *position, p reply, next string) (_ string, more boo
 	}
 	more = next != "" && p.more != saysDone && (len(p.Records) > 0 || p.more == saysMore || !w.Ending.OnEmpty)
 	if err == nil {
-		mark.Tally, err = mark.Tally.pass(mark.At, p, more)
+		mark.Tally, err = mark.Tally.pass(mark.At, p, more || mark.isAdrift())
 	}
 	switch {
 	case err != nil:
-	case w.Pager.counted && mark.Seam.Search.Pages == 0: // a shift may well repeat a page
+	case w.Pager.counted && !mark.isAdrift(): // a shift may well repeat a page
 		mark.Trail, err = passCounted(mark.Trail, p, next)
 	case p.isDelta:
 		mark.Trail, mark.Streak = nil, streak{} // the next round may well use the same links

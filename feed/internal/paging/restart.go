@@ -59,5 +59,5 @@ func (w *walk) moveToStart(mark position) {
 	if w.Since.Field.IsSet() {
 		w.mark.Loaded, w.mark.Watermark = mark.Loaded, watermark{Resumed: mark.Watermark.Resumed, Newest: mark.Watermark.Newest}
 	}
-	w.visited, w.download, w.atRest, w.fromStart = visited{}, nil, nil, true
+	w.visited, w.download, w.atRest, w.fromStart, w.unjoined = visited{}, nil, nil, true, nil
 }

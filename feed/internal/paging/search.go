@@ -1,6 +1,7 @@
 package paging
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -9,8 +10,8 @@ import (
 )
 
 // After a shift, a walk looks for the last records that it read, and goes on after them. If they are
-// not near, a table with keys takes the pages as they come, and has the list again unless they turn
-// up. Any other must have no record twice, so its walk loads nothing until it has found them.
+// not near, one that may repeat records takes the pages as they come, and has the list again unless
+// they turn up. Any other loads nothing until it has found them.
 
 // maxSought is how many pages further on they are looked for, and how often one page is gone back to.
 const maxSought = 20
@@ -18,8 +19,8 @@ const maxSought = 20
 var (
 	errShifted = fmt.Errorf("%w: the list shifts so much that the walk loses its place; page by a cursor, or sort by a field that never changes", ErrShort)
 
-	errPlaceGone = fmt.Errorf("%w: the records that were loaded last are not where they were, nor before, so the new ones cannot be told; "+
-		"give the table keys or, if the list has lost all that was loaded, use a new stream or, if they have only changed, set never_shifts", ErrShort)
+	errPlaceGone = fmt.Errorf("%w: the records that were loaded last have changed or left the list, so the new ones cannot be told; "+
+		"give the table keys or, if the list has lost all that was loaded, rewind the stream or, if it has lost none, set never_shifts", ErrShort)
 
 	errGained = fmt.Errorf("%w: the list has gained records before its end, which mode changes does not read; "+
 		"give the table keys, or set since.field", ErrShort)
@@ -35,11 +36,15 @@ type search struct {
 	FromStart bool `json:"from_start,omitzero"`
 }
 
-// absorbs reports whether the table can be given a record twice.
-func (r *run) absorbs() bool { return r.repeatsOK && !r.holds() }
+// An unjoined page was read before the walk stepped back, and may yet join the page that it went to.
+type unjoined struct {
+	reply
+	at    string
+	tally tally
+}
 
 // startSearch returns the one of two pages that do not join from which the search sets out.
-func (w *walk) startSearch(before, p reply) (reply, error) {
+func (w *walk) startSearch(ctx context.Context, before, p reply) (reply, error) {
 	m, s := &w.mark, w.mark.Seam
 	if w.searches++; w.searchedAt != m.At {
 		w.searchedAt, w.searches = m.At, 1
@@ -48,12 +53,8 @@ func (w *walk) startSearch(before, p reply) (reply, error) {
 		return p, w.giveUp(errShifted)
 	}
 	ahead := slices.Concat(s.Tail, s.Search.Ahead)
-	earlier, later := w.locate(before.Page, ahead), w.locate(p.Page, ahead)
-	if s.Records == "" && firstRead(earlier) < 0 && firstRead(later) < 0 {
+	if near := slices.Concat(w.tracesOf(before.Page), w.tracesOf(p.Page)); s.Records == "" && near.hasAnyOf(ahead) && !near.hasAnyOf(ahead.withoutKeys()) {
 		m.Seam.Records = volatile
-		if earlier, later = w.locate(before.Page, ahead), w.locate(p.Page, ahead); firstRead(earlier) < 0 && firstRead(later) < 0 {
-			m.Seam.Records = ""
-		}
 	}
 	if !w.endIsFinal() && !w.CheckOrder && w.hasGained(before.Page, p.Page, ahead) {
 		if !w.run.repeatsOK {
@@ -61,49 +62,64 @@ func (w *walk) startSearch(before, p reply) (reply, error) {
 		}
 		m.Lost = ahead
 	}
-	w.beforeSearch, w.visited, w.again = *m, visited{}, true
-	m.Seam.Search, m.Trail, m.Streak, m.Watermark.Last = search{Ahead: ahead, Pages: 1}, nil, streak{}, Point{}
-	if i := firstRead(later); i >= 0 && (firstRead(earlier) < 0 || i == 0 && lastOf(earlier, 1)[0] >= 0) {
+	earlier, later := w.locate(before.Page, ahead), w.locate(p.Page, ahead)
+	if skipped, ok := w.skipAhead(*m); ok && !w.mayRepeat() && max(earlier, later) < 0 {
+		w.moveToStart(skipped) // a list that runs oldest first has a place that cannot shift
+		return w.Pager.read(ctx, w)
+	}
+	w.beforeSearch, w.visited, w.again, m.Shifted = *m, visited{}, true, w.Full
+	m.setOut(ahead)
+	switch {
+	case later == 0 && earlier >= 0 && w.endsWithOneOf(before.Page, ahead), later >= 0 && earlier < 0:
+		if w.Pager.byRecord && p.more == unsaid && len(p.Records) < len(before.Records) && w.endsWithOneOf(p.Page, lastOf(ahead, 1)) {
+			p.more = saysDone // or the walk would chase the end of a list that grows at its top
+		}
+		return p, nil
+	case earlier < 0 && w.mayRepeat():
 		return p, nil
 	}
+	if w.Pager.byRecord && before.more == unsaid && earlier >= 0 && len(p.Records) == 0 && len(before.Records) < s.Like.Length {
+		before.more = saysDone // and this one that of a list that shrinks
+	}
+	w.unjoined = &unjoined{p, m.At, m.Tally}
 	m.stepBack()
 	return before, nil
 }
 
-// hasGained reports whether the records that ended the page before have been pushed off it.
+// isAdrift reports whether the walk is looking for records, so that its pages need not join.
+func (b *position) isAdrift() bool { return b.Seam.Search.Pages+len(b.Lost)+len(b.Until) > 0 }
+
+func (b *position) setOut(ahead traces) {
+	b.Seam.Search, b.Trail, b.Streak, b.Watermark.Last = search{Ahead: ahead, Pages: 1}, nil, streak{}, Point{}
+}
+
+// takeUnjoined lets a walk go on through a list that loses a record at every request.
+func (w *walk) takeUnjoined() (reply, bool) {
+	u, s := w.unjoined, w.mark.Seam
+	if w.unjoined = nil; u == nil || s.Search.Pages > 0 || w.locate(u.Page, s.Tail) != 0 {
+		return reply{}, false
+	}
+	w.mark.At, w.mark.Tally, w.again = u.at, u.tally, true
+	w.mark.setOut(slices.Concat(s.Tail, s.Search.Ahead))
+	return u.reply, true
+}
+
+// hasGained reports whether the record that ended the page before has been pushed off it.
 func (w *walk) hasGained(before, p page.Page, ahead traces) bool {
 	s := w.mark.Seam
-	isLast := func(t trace) bool { return spell(t.Content) == s.Last }
-	last, places := slices.IndexFunc(ahead, isLast), w.locate(before, ahead)
-	return slices.ContainsFunc(w.tracesOf(p), isLast) ||
-		slices.ContainsFunc(w.locate(p, ahead), func(place int) bool { return place >= 0 && place < last }) ||
-		len(places) >= s.Like.Length && places[s.Like.Length-1] >= 0 && places[s.Like.Length-1] < last
-}
-
-// locate returns where each of a page's records stands among those that were read, or -1. One that has
-// changed may have moved too, so keys count only where every record changes.
-func (w *walk) locate(p page.Page, read traces) []int {
-	if w.mark.Seam.Records != volatile {
-		read = read.withoutKeys()
+	isFull := len(before.Records) >= s.Like.Length
+	before.Records = before.Records[:min(len(before.Records), s.Like.Length)]
+	if slices.ContainsFunc(w.tracesOf(before), s.endsWith) {
+		return false
 	}
-	return w.tracesOf(p).placesIn(read)
-}
-
-// firstRead returns the record of a page with which those that were read begin, or -1. One that stands
-// alone among others has moved, and says nothing of those before it.
-func firstRead(places []int) int {
-	for i, place := range places {
-		if place == 0 || place > 0 && (i == 0 || i+1 < len(places) && places[i+1] >= 0) {
-			return i
-		}
-	}
-	return -1
+	older := ahead[:max(slices.IndexFunc(ahead, s.endsWith), 0)]
+	return slices.ContainsFunc(w.tracesOf(p), s.endsWith) || w.locate(p, older) >= 0 || isFull && w.endsWithOneOf(before, older)
 }
 
 // isAstray reports whether a page has to be passed over, because the search has not found its records yet.
 func (w *walk) isAstray(p page.Page) bool {
 	s := w.mark.Seam.Search
-	return s.Pages > 0 && !w.run.absorbs() && firstRead(w.locate(p, s.Ahead)) < 0
+	return s.Pages > 0 && !w.mayRepeat() && w.locate(p, s.Ahead) < 0
 }
 
 // searchOn moves the bookmark past such a page: a little further on, and then from the start of the list.
@@ -117,18 +133,21 @@ func (w *walk) searchOn(mark position, next string, more bool) error {
 	case w.run.holds():
 		return w.giveUp(errShifted)
 	case !s.FromStart:
-		mark.At, mark.Trail, mark.Streak, s.FromStart, w.visited = "", nil, streak{}, true, visited{}
+		s.FromStart, w.visited = true, visited{}
+		mark.toFirstPage()
 	case w.beforeSearch.At != "":
 		w.mark = w.beforeSearch
 		return errPlaceGone
 	default: // an earlier run began the search, and the next may find the list whole again
-		w.mark.At, w.mark.Trail, w.mark.Streak = "", nil, streak{}
+		w.mark.toFirstPage()
 		return errPlaceGone
 	}
 	s.Pages++
 	w.mark, w.again = mark, true
 	return nil
 }
+
+func (b *position) toFirstPage() { b.At, b.Trail, b.Streak, b.Tally = "", nil, streak{}, tally{} }
 
 func (w *walk) giveUp(cause error) error {
 	if w.run.holds() {
@@ -139,42 +158,40 @@ func (w *walk) giveUp(cause error) error {
 
 // dropRead returns the records of a page that were not read before a shift.
 func (w *walk) dropRead(mark *position, p page.Page) (fresh [][]byte, _ error) {
-	s := &mark.Seam.Search
-	if len(mark.Lost) > 0 && w.endIsFinal() && firstRead(w.locate(p, mark.Lost)) >= 0 {
+	s, inPage, inRead := &mark.Seam.Search, 0, 0
+	if len(mark.Lost) > 0 && w.endIsFinal() && w.locate(p, mark.Lost) >= 0 {
 		mark.Lost = nil
 	}
 	if len(s.Ahead) == 0 || len(p.Records) == 0 && s.Pages == 0 {
 		return p.Records, nil
 	}
-	places, first := w.tracesOf(p).placesIn(s.Ahead), 0
 	if s.Pages > 0 {
-		if first = firstRead(w.locate(p, s.Ahead)); !w.Since.Field.IsSet() {
+		if inPage, inRead = w.alignAhead(p); !w.Since.Field.IsSet() {
 			mark.Loaded, mark.Prefix = nil, prefix{} // the search takes their place
 		}
 	}
-	if first < 0 {
-		if len(mark.Lost) == 0 {
-			mark.Lost = s.Ahead
-		}
-		*s = search{}
+	if inPage < 0 {
+		mark.Lost, *s = s.Ahead, search{}
 		return p.Records, nil
 	}
-	met := slices.DeleteFunc(slices.Clone(places[first:]), func(place int) bool { return place < 0 })
-	for i, record := range p.Records[first:] {
-		if places[first+i] < 0 {
-			fresh = append(fresh, record)
+	ahead, passed, missing := s.Ahead[inRead:], 0, 0
+	if !w.Full && !w.trustsKeys() {
+		ahead = ahead.withoutKeys() // in a feed of changes, a record that has changed is news
+	}
+	for i, t := range w.tracesOf(p)[inPage:] {
+		if place := slices.IndexFunc(ahead[passed:], t.is); place >= 0 {
+			passed, missing = passed+place+1, missing+place
+		} else {
+			fresh = append(fresh, p.Records[inPage+i])
 		}
 	}
-	if _, byKey := w.keysOf(p); w.run.holds() && !byKey && len(fresh) > 0 && (len(met) == 0 || len(met) < len(s.Ahead)-slices.Min(met)) {
+	if _, haveKeys := w.keysOf(p); w.run.holds() && !w.mayRepeat() && !haveKeys && len(fresh) > 0 && (missing > 0 || passed < len(ahead)) {
 		return nil, w.giveUp(errShifted) // a record that is missing may be among them, edited
 	}
-	switch {
-	case len(met) > 0:
-		*s = search{Ahead: lastOf(s.Ahead[slices.Max(met)+1:], w.sample())}
-	case !w.endIsFinal(): // no new record comes before them, so they have left the list
-		*s = search{}
+	if *s = (search{Ahead: lastOf(s.Ahead[inRead+passed:], w.tailLength())}); !w.endIsFinal() && !w.endsWithOneOf(p, ahead) {
+		*s = search{} // no new record comes before them, so they have left the list
 	}
-	if w.run.absorbs() && w.knowsByKey() {
+	if w.mayRepeat() && (w.endIsFinal() || w.trustsKeys()) {
 		return p.Records, nil // they may have changed since
 	}
 	return fresh, nil

@@ -3,6 +3,7 @@ package paging
 import (
 	"errors"
 
+	"github.com/lading-go/lading/feed/internal/page"
 	"github.com/lading-go/lading/feed/internal/seen"
 )
 
@@ -28,6 +29,25 @@ func (w *walk) checkVolatile(loaded seen.Set, marks []seen.Mark, isFirst, isLast
 		if suspect[m.Time] {
 			return errVolatile
 		}
+	}
+	return nil
+}
+
+// knowLastPage finds the records of a page that is read again by their keys, if they have all changed.
+func (w *walk) knowLastPage(p page.Page) error {
+	s := &w.mark.Seam
+	if len(s.Tail) == 0 || w.run.repeatsOK || w.endIsFinal() || !w.mark.isRereading() || w.mark.isAdrift() || len(p.Records) == 0 {
+		return nil
+	}
+	if s.Last == "" && !w.hasAnyOf(p, s.Tail) && w.tracesOf(p).hasAnyOf(s.Tail) {
+		s.Records = volatile
+	}
+	switch {
+	case s.Records != volatile:
+	case w.locate(p, s.Tail) >= 0:
+		w.mark.setOut(s.Tail)
+	case s.Last != "" || w.tracesOf(p).hasAnyOf(s.Tail):
+		return errVolatile
 	}
 	return nil
 }

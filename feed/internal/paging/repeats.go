@@ -1,0 +1,80 @@
+package paging
+
+import (
+	"cmp"
+
+	"github.com/lading-go/lading/feed/internal/page"
+)
+
+// maxMet bounds the memory of the ids, or of the children, that one walk has met.
+const maxMet = 1 << 20
+
+// mayRepeat reports whether the walk can read a record twice: the table's keys absorb it, or dropMet does.
+func (w *walk) mayRepeat() bool {
+	return w.run.repeatsOK && (!w.run.holds() || len(w.run.table.Keys) > 0) || w.met != nil
+}
+
+// watchIDs lets ids stand in for the keys of a table that is replaced. They are kept in memory, so the
+// walk has to fit in one run.
+func (w *walk) watchIDs() error {
+	switch {
+	case w.mayRepeat() || !w.run.holds():
+	case len(w.mark.Lost) > 0 || w.mark.Restarted:
+		return w.giveUp(errShifted)
+	case w.mark.At == "" && w.run.Limits.Budget == 0 && !w.NeverShifts && !w.Pager.IsSingle():
+		w.met = map[uint64]bool{}
+	}
+	return nil
+}
+
+// dropMet returns the records whose ids the walk has not met. One that repeats before any shift shows
+// that they are no keys.
+func (w *walk) dropMet(p page.Page) (fresh [][]byte, _ error) {
+	if w.met == nil || len(p.Records) == 0 {
+		return p.Records, nil
+	}
+	ids, unique := w.keysOf(p)
+	for i, id := range ids {
+		if !w.met[id.Sum] {
+			w.met[id.Sum], fresh = true, append(fresh, p.Records[i])
+		}
+	}
+	switch shifted := w.mark.Shifted || w.mark.Restarted; {
+	case unique && len(w.met) <= maxMet && (shifted || len(fresh) == len(p.Records)):
+		return fresh, nil
+	case shifted:
+		return nil, w.giveUp(errShifted)
+	}
+	w.met = nil
+	return p.Records, nil
+}
+
+// noteTop remembers how a whole list began. If it runs newest first, a record that is edited before it is
+// read goes there.
+func (w *walk) noteTop(mark *position, p page.Page) {
+	if mark.At == "" && len(mark.Top) == 0 && w.Full && w.mayRepeat() {
+		p.Records = p.Records[:min(len(p.Records), w.tailLength(), 10)]
+		mark.Top = w.tracesOf(p)
+	}
+}
+
+// finish ends a pass. One that has lost its place goes again, but only once. A whole list that has
+// shifted is read again down to its former top.
+func (w *walk) finish(pass position) (again bool, err error) {
+	switch lost := len(pass.Lost) > 0; {
+	case lost && pass.Restarted:
+		w.moveToStart(pass)
+		return false, w.giveUp(errShifted)
+	case lost:
+		w.moveToStart(pass)
+	case pass.Shifted && len(pass.Top) > 0 && w.mayRepeat():
+		w.moveToStart(pass)
+		w.mark.Until = pass.Top
+	default:
+		w.mark = *cmp.Or(w.atRest, &w.mark)
+		w.mark.Job, w.mark.Tally, w.mark.Restarted = job{}, tally{}, false
+		return false, nil
+	}
+	w.mark.Restarted = true
+	return true, nil
+}
