@@ -288,11 +288,12 @@ func TestAppendKeepsItsPlaceWhenItCannotFindItsLastRecords(t *testing.T) {
 	ids := idRange(1, 7)
 	s := newStream(t, parsed(byOffset), inThrees(func() []string { return rowsOf(ids...) }))
 	s.load()
-	for _, ids = range [][]int{nil, idRange(11, 30)} {
-		out := s.run()
-		assert.ErrorContains(t, out.err, "rewind the stream")
-		assert.Empty(t, out.batches)
-	}
+	ids = nil
+	s.idle()
+	ids = idRange(11, 30)
+	out := s.run()
+	assert.ErrorContains(t, out.err, "rewind the stream")
+	assert.Empty(t, out.batches)
 	ids = idRange(1, 8)
 	assert.Equal(t, rowsOf(8), s.load())
 }
@@ -410,6 +411,10 @@ func TestAnOffsetIntoALogIsNoCount(t *testing.T) {
 				oldest = first
 			}
 			next := min(first+3, end)
+			if isQueue && first == end {
+				fmt.Fprint(w, pageOf(strconv.Itoa(queryNumber(r, "offset"))))
+				return
+			}
 			fmt.Fprint(w, pageOf(strconv.Itoa(next), idRange(first, next-1)...))
 		})
 		assert.Equal(t, rowsOf(idRange(0, 6)...), s.load())

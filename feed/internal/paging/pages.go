@@ -176,6 +176,10 @@ func (w *walk) next(ctx context.Context) (pages []newPage, more bool, err error)
 		w.emptyPages = 0
 	}
 	if w.isAstray(p.Page) {
+		if w.isEmptied(p, next) {
+			w.mark = w.beforeSearch
+			return nil, false, nil
+		}
 		return nil, true, w.searchOn(mark, next, more)
 	}
 	more = more && (len(mark.Until) == 0 || w.locate(p.Page, mark.Until) < 0)

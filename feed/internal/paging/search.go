@@ -122,6 +122,12 @@ func (w *walk) isAstray(p page.Page) bool {
 	return s.Pages > 0 && !w.mayRepeat() && w.locate(p, s.Ahead) < 0
 }
 
+// isEmptied reports whether a search has found no list at all, as in a queue that has been read. So nothing is new.
+func (w *walk) isEmptied(p reply, next string) bool {
+	isAll := w.mark.At == "" && p.answer.Status != 0 && w.Pager.countIn(next) == 0
+	return isAll && len(p.Records) == 0 && !w.endIsFinal() && w.beforeSearch.At != ""
+}
+
 // searchOn moves the bookmark past such a page: a little further on, and then from the start of the list.
 // Where later runs go on from the end, a list cannot have gained records, so they are only further back.
 func (w *walk) searchOn(mark position, next string, more bool) error {
