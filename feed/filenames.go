@@ -37,6 +37,9 @@ func wanted(glob, match string) bool {
 func natural(a, b string) int {
 	isDigit := func(r rune) bool { return '0' <= r && r <= '9' }
 	x, y := a, b
+	if folder, _ := path.Split(a); strings.HasPrefix(b, folder) {
+		x, y = a[len(folder):], b[len(folder):]
+	}
 	for x != "" && y != "" {
 		m, n := x[:1], y[:1]
 		restX, restY := strings.TrimLeftFunc(x, isDigit), strings.TrimLeftFunc(y, isDigit)

@@ -36,8 +36,9 @@ func IsZip(name string) bool { return strings.EqualFold(path.Ext(name), ".zip") 
 
 // IsTar reports whether a file's name says that it is a tar archive, compressed or not.
 func IsTar(name string) bool {
+	name = strings.ToLower(name)
 	return slices.ContainsFunc([]string{".tar", ".tgz", ".tbz2", ".tzst", ".tar.gz", ".tar.bz2", ".tar.zst"}, func(ending string) bool {
-		return strings.HasSuffix(strings.ToLower(name), ending)
+		return strings.HasSuffix(name, ending)
 	})
 }
 

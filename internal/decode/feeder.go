@@ -30,6 +30,7 @@ func (c Config) reading() records.Config {
 
 func (f *feeder) feed(ctx context.Context, files []File) {
 	cfg := f.reading()
+	cfg.Scratch = new(records.Scratch)
 	for i, file := range files {
 		if !f.take(ctx) {
 			return

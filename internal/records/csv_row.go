@@ -22,7 +22,7 @@ const (
 func cellKind(cell []byte) kind {
 	cell = bytes.TrimSpace(cell)
 	isYear := len(cell) == 4 && (bytes.HasPrefix(cell, []byte("19")) || bytes.HasPrefix(cell, []byte("20")))
-	if isYear || !bytes.ContainsAny(cell, "0123456789") {
+	if isYear || bytes.HasPrefix(cell, []byte("{")) || !bytes.ContainsAny(cell, "0123456789") {
 		return word
 	}
 	if _, _, ok := value.Short(cell, 9, 9); ok {

@@ -1,6 +1,9 @@
 package records
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 const (
 	sampleRows   = 100
@@ -28,19 +31,26 @@ type row struct {
 	fault      error
 }
 
-func readSample(d csvDialect, sample []byte, whole, trim bool) *reading {
+// A Scratch is the memory in which the start of a text file is studied. Files that are read one after another may share it.
+type Scratch struct {
+	text, unescaped []byte
+	cells           [][]byte
+	rows            []row
+}
+
+// readSample returns a reading that lasts until the scratch is used again.
+func (s *Scratch) readSample(d csvDialect, sample []byte, whole, trim bool) *reading {
 	if d.separator != ' ' {
 		first, all := spacesFollow(d, sample)
 		d.lateQuotes, d.spaced = first || trim, all || trim
 	}
-	r := &reading{csvDialect: d}
+	r := &reading{csvDialect: d, rows: s.rows[:0]}
+	s.unescaped, s.cells = s.unescaped[:0], s.cells[:0]
 	if whole {
 		sample = bytes.TrimSuffix(sample, []byte{endOfFile})
 	}
-	t := tokenizer{csvDialect: d, unescaped: new([]byte)}
-	r.rows = make([]row, 0, min(sampleRows, bytes.Count(sample, []byte{d.eol})+1))
+	t := tokenizer{csvDialect: d, unescaped: &s.unescaped}
 	var lines int64
-	var cells [][]byte // of many rows, to save an allocation for each
 	for i, afterBlank := 0, false; i < len(sample) && len(r.rows) < sampleRows; {
 		end := t.record(sample, i)
 		if end == len(sample) && !whole {
@@ -49,16 +59,13 @@ func readSample(d csvDialect, sample []byte, whole, trim bool) *reading {
 		end = min(end+1, len(sample))
 		blank := t.blank()
 		if !blank {
-			if cap(cells) < len(t.row) {
-				cells = make([][]byte, len(t.row)*min(cap(r.rows)-len(r.rows), 20))
-			}
-			n := copy(cells, t.row)
-			r.rows, cells = append(r.rows, row{cells[:n:n], widthOf(t.row), lines, end, afterBlank, t.fault}), cells[n:]
+			s.cells = append(s.cells, t.row...)
+			r.rows = append(r.rows, row{slices.Clip(s.cells[len(s.cells)-len(t.row):]), widthOf(t.row), lines, end, afterBlank, t.fault})
 		}
 		lines += int64(bytes.Count(sample[i:end], []byte{d.eol}))
 		i, afterBlank = end, blank
 	}
-	r.whole = whole && len(r.rows) < sampleRows
+	s.rows, r.whole = r.rows, whole && len(r.rows) < sampleRows
 	return r
 }
 

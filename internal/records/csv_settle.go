@@ -46,7 +46,7 @@ func (c *textCutter) settleCSV(sample []byte, extension string, known []names.Ke
 	var best *reading
 	read := func() (err error) {
 		for {
-			if best, err = bestReading(d, cmp.Or(o.Separator, separators), rest, c.atEnd, extension, o, known); err != nil {
+			if best, err = c.scratch.bestReading(d, cmp.Or(o.Separator, separators), rest, c.atEnd, extension, o, known); err != nil {
 				return l.fatal(c.line, err)
 			}
 			switch {
@@ -133,12 +133,13 @@ func separatorHint(text []byte, eol byte) (separator string, rest []byte, ok boo
 }
 
 // bestReading tries each separator and keeps the one that makes the most sense of the sample.
-func bestReading(d csvDialect, separators string, sample []byte, whole bool, extension string, o Options, known []names.Key) (*reading, error) {
+func (s *Scratch) bestReading(d csvDialect, separators string, sample []byte, whole bool, extension string, o Options, known []names.Key) (*reading, error) {
 	var readings []*reading
 	for i, separator := range []byte(separators) {
 		if i == 0 || bytes.IndexByte(sample, separator) >= 0 && separator != d.quote {
 			d.separator = separator
-			r := readSample(d, sample, whole, o.Trim)
+			r := s.readSample(d, sample, whole, o.Trim)
+			s = new(Scratch) // for the next, since this one is kept
 			r.findHeader(o, known)
 			r.hinted = separator == '\t' && (extension == ".tsv" || extension == ".tab") || separator == '|' && extension == ".psv"
 			readings = append(readings, r)

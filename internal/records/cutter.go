@@ -18,10 +18,10 @@ const (
 
 // A textCutter cuts decoded text at the ends of records.
 type textCutter struct {
-	layout *Layout
-	source io.Reader
-	size   int64 // of the stored file, if it is known
-	eol    byte
+	layout  *Layout
+	source  io.Reader
+	scratch *Scratch
+	eol     byte
 
 	// cut returns the length of the whole records at the start of data. At the end of the file it
 	// takes all of data, or as many records as a chunk may have, or fails. The length is valid even with an error.
@@ -31,9 +31,10 @@ type textCutter struct {
 	pending []byte // read, and not yet in a chunk
 	above   gap    // what the line before pending is
 	maxSize int    // of a chunk, going by the lines of the sample
-	atEnd   bool   // of the source
-	failed  error  // why the source gives no more
-	err     error  // to report after the records before it
+	sampled bool
+	atEnd   bool  // of the source
+	failed  error // why the source gives no more
+	err     error // to report after the records before it
 }
 
 // A span is one record's place in a chunk.
@@ -42,6 +43,10 @@ type span struct{ start, end int }
 // sample reads the start of the file: enough for a title, a header and some rows.
 func (c *textCutter) sample() (data []byte, err error) {
 	const wantLines = 40
+	if !c.sampled { // a second sample is read from the first
+		data, c.sampled = c.scratch.text[:0], true
+		defer func() { c.scratch.text = data }()
+	}
 	for {
 		if data, err = c.extend(data); err != nil {
 			return nil, err
@@ -57,7 +62,6 @@ func (c *textCutter) sample() (data []byte, err error) {
 // extend doubles what has been read ahead.
 func (c *textCutter) extend(sample []byte) ([]byte, error) {
 	more, buffer := int64(max(len(sample), sampleBytes)), bytes.NewBuffer(sample)
-	buffer.Grow(int(min(c.size, more)) + bytes.MinRead)
 	n, err := buffer.ReadFrom(io.LimitReader(c.source, more))
 	c.atEnd = n < more
 	return buffer.Bytes(), err

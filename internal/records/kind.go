@@ -121,7 +121,7 @@ func (r *Reader) openText(ctx context.Context, content io.Reader, extension stri
 	} else if l.Options.charset == encoding.Nop {
 		l.decodedFrom = ""
 	}
-	cutter := &textCutter{layout: l, line: 1, source: text, size: max(r.file.Size, 0)}
+	cutter := &textCutter{layout: l, line: 1, source: text, scratch: cmp.Or(r.cfg.Scratch, new(Scratch))}
 	r.next = cutter.next
 	sample, err := cutter.sample()
 	if err != nil {

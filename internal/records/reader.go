@@ -34,6 +34,9 @@ type Config struct {
 	// TempDir returns a folder for a file that must be read at random, and cannot be where it lies.
 	TempDir func() (string, error)
 
+	// Scratch, if set, is in use until the file is closed.
+	Scratch *Scratch
+
 	allColumns bool // even the header's empty cells at its end
 }
 
@@ -127,7 +130,7 @@ func Open(ctx context.Context, file warehouse.File, cfg Config) (*Reader, error)
 func (r *Reader) reread(ctx context.Context, cfg Config, emit func(*Batch) error) error {
 	const chunkBytes = 1 << 20
 	file := r.file
-	file.Format.Totals = warehouse.KeepTotals
+	file.Format.Totals, cfg.Scratch = warehouse.KeepTotals, nil
 	again, err := Open(ctx, file, cfg)
 	if err != nil {
 		return err

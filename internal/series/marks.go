@@ -218,7 +218,7 @@ func (n *name) takeTag(id string) string {
 	dir, base := path.Split(id)
 	for _, at := range slices.Backward(hash.FindAllStringIndex(base, -1)) {
 		text := base[at[0]:at[1]]
-		if len(text) < 7 || !mixedHex.MatchString(text) || len(text) < 10 && hasDate(text) {
+		if len(text) < 7 || !strings.ContainsAny(text, "abcdefABCDEF") || !mixedHex.MatchString(text) || len(text) < 10 && hasDate(text) {
 			continue
 		}
 		if hasDate(dir+base[:at[0]]) || byYear.MatchString(dir) {

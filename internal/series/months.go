@@ -39,6 +39,9 @@ func numberMonth(id string) string {
 }
 
 func numberMonthIn(element string) string {
+	if !slices.ContainsFunc(tokensOf(element), func(token string) bool { return monthNamed(token) > 0 }) {
+		return element
+	}
 	words := hash.ReplaceAllStringFunc(element, func(run string) string {
 		if len(run) > len("31Dec25") && mixedHex.MatchString(run) { // a hash may spell dec or feb
 			return strings.Repeat("#", len(run))
