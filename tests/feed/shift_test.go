@@ -213,7 +213,10 @@ func TestAListThatStandsStillIsNotTakenForOneThatShifts(t *testing.T) {
 		"a stamp and no id":  inThrees(each(func(n int) string { return fmt.Sprintf(`{"day":%d,"fetched":%d}`, n, replies) })),
 		"a stamp of its own": inThrees(each(func(n int) string { return fmt.Sprintf(`{"day":%d,"fetched":%d}`, n, 10*replies+n) })),
 		"an Id":              inThrees(each(func(n int) string { return fmt.Sprintf(`{"Id":%d,"age":%d,"url":"%[2]d"}`, n, 10*replies+n) })),
-		"a live field":       inThrees(each(func(n int) string { return fmt.Sprintf(`{"day":%d,"name":"%[1]d","price":%d}`, n, n*replies) })),
+		"live fields": inThrees(each(func(n int) string {
+			return fmt.Sprintf(`{"symbol":"s%d","price":%d,"volume":%[2]d}`, n, 10*replies+3*n)
+		})),
+		"a live field": inThrees(each(func(n int) string { return fmt.Sprintf(`{"day":%d,"name":"%[1]d","price":%d}`, n, n*replies) })),
 		"any order on a page": func(w http.ResponseWriter, r *http.Request) {
 			first := queryNumber(r, "skip") + 3*queryNumber(r, "page")
 			ids := idRange(first, min(first+2, 7))
@@ -471,4 +474,53 @@ func TestAStampDoesNotAppendTheLastPageAgain(t *testing.T) {
 			assert.Equal(t, count, loaded, settings)
 		}
 	}
+}
+
+func TestAnIDThatRecursIsNoKey(t *testing.T) {
+	var report []string
+	for n := range 18 {
+		report = append(report, fmt.Sprintf(`{"id":%d,"day":%d}`, n%6, n/6))
+	}
+	for _, paging := range []string{byOffset, byNumber} {
+		s := under(t, warehouse.Replace, parsed(paging), changing(report, report[1:]))
+		s.reading.TempDir = t.TempDir()
+		assert.Equal(t, report[1:], s.load())
+	}
+
+	count, replies := 7, 0
+	s := newStream(t, parsed(byNumber), inThrees(func() (records []string) {
+		replies++
+		for n := range count {
+			records = append(records, fmt.Sprintf(`{"id":%d,"n":%d,"fetched":%d}`, n%3, n, replies))
+		}
+		return records
+	}))
+	s.load()
+	count = 16
+	out := s.run()
+	assert.ErrorContains(t, out.err, "no unique id")
+	assert.Empty(t, out.lines)
+}
+
+func TestAShiftGivesAKeyedTableNothingTwice(t *testing.T) {
+	var log []string
+	for n := range 12 {
+		log = append(log, fmt.Sprintf(`{"order":%d,"status":%d}`, n%4, n))
+	}
+	for _, paging := range []string{byOffset, byNumber} {
+		s := under(t, warehouse.Upsert, parsed(paging), changing(log, log[1:]))
+		s.reading.Table.Keys = []string{"order"}
+		assert.Equal(t, log, s.load(), "or an old status would come last")
+	}
+}
+
+func TestAnAPIMayCapOffsetAndLimitTogether(t *testing.T) {
+	s := under(t, warehouse.Upsert, parsed(byOffset+"records: items\ntotal: total"), func(w http.ResponseWriter, r *http.Request) {
+		skip := queryNumber(r, "skip")
+		if skip+10 > 40 {
+			w.WriteHeader(http.StatusBadRequest)
+		}
+		fmt.Fprintf(w, `{"total":40,%s`, pageOf("", idRange(skip+1, skip+10)...)[1:])
+	})
+	assert.Equal(t, rowsOf(idRange(1, 40)...), s.load())
 }

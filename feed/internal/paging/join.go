@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/lading-go/lading/feed/internal/fetch"
-	"github.com/lading-go/lading/internal/each"
 	"github.com/lading-go/lading/warehouse"
 )
 
@@ -37,6 +36,8 @@ func (w *walk) readJoined(ctx context.Context) (reply, error) {
 	switch {
 	case joins && (isPastEnd(refusal) || w.isStalled(refusal, asked) || len(p.Records) > 1 && w.endsWithOneOf(p.Page, lastOf(s.Tail, 1))):
 		return early, nil // some APIs repeat their last page past the end
+	case w.Pager.byRecord && !joins && fetch.RefusedWith(refusal, http.StatusBadRequest, http.StatusUnprocessableEntity):
+		return w.readWholePage(ctx, refusal)
 	case joins && len(p.Records) == 0, refusal != nil && !isPastEnd(refusal), !w.mayAsk(2):
 		return p, refusal
 	}
@@ -93,7 +94,7 @@ func (w *walk) noteRecords(same bool, next reply) {
 func (w *walk) readOverlapping(ctx context.Context) (p reply, joins bool, err error) {
 	const requestsIfItFails = 3
 	s := w.mark.Seam
-	hasTwins := len(slices.Compact(slices.Sorted(slices.Values(each.Map(s.Tail, func(t trace) uint64 { return t.Content }))))) < len(s.Tail)
+	hasTwins := s.Tail.repeat(trace.content)
 	if !w.Pager.byRecord || w.overlapFails || s.Records == volatile || hasTwins || !w.mayAsk(requestsIfItFails) {
 		return p, false, nil
 	}

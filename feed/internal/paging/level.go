@@ -52,6 +52,7 @@ type run struct {
 	levels int // how many of them make requests
 
 	repeatsOK  bool // reading a record again does the table no harm
+	setBack    bool // complete input has had to be started again
 	keepsPlace bool // a list is resumed although no mode says so, because its stream has always done that
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -15,10 +16,8 @@ import (
 	"github.com/lading-go/lading/warehouse"
 )
 
-const (
-	maxSampled = 100 // records whose fields a likeness compares
-	maxFields  = 7
-)
+// maxSampled is how many records' fields a likeness compares.
+const maxSampled = 100
 
 // A likeness tells whether a page still has the same records, even if they were edited or have a field
 // such as fetched_at.
@@ -31,8 +30,8 @@ type likeness struct {
 }
 
 func (w *walk) likenessOf(p page.Page) likeness {
-	fields := w.fieldsOf(p)
-	return likeness{Length: len(p.Records), Content: sumOf(p), Fields: seen.Set{}.Plus(fields[:min(len(fields), maxFields)])}
+	fields := slices.Concat(w.fieldsOf(p))
+	return likeness{Length: len(p.Records), Content: sumOf(p), Fields: seen.Set{}.Plus(fields[:min(len(fields), w.tailLength())])}
 }
 
 // isLike reports whether a page begins with the records of a seam's page.
@@ -44,11 +43,13 @@ func (w *walk) isLike(p page.Page, s seam) bool {
 	if p.Records = p.Records[:l.Length]; sumOf(p) == l.Content {
 		return true
 	}
+	telling, others := w.fieldsOf(p)
+	if len(l.Fields.Within(telling)) > 0 {
+		return true
+	}
 	// Half will do if no record is as it was. One record shares many fields with its neighbours.
-	same := 2 * len(l.Fields.Within(w.fieldsOf(p)))
-	isEnough := same > len(l.Fields) || same > 0 && same == len(l.Fields) && !w.hasAnyOf(p, s.Tail)
-	_, byKeys := w.keysOf(p)
-	return isEnough && (l.Length > 1 || byKeys || s.Records == volatile)
+	same := 2 * len(l.Fields.Within(others))
+	return (same > len(l.Fields) || same > 0 && same == len(l.Fields) && !w.hasAnyOf(p, s.Tail)) && (l.Length > 1 || s.Records == volatile)
 }
 
 func sumOf(p page.Page) string {
@@ -59,23 +60,36 @@ func sumOf(p page.Page) string {
 	return spell(sum)
 }
 
-func (w *walk) fieldsOf(p page.Page) (digests []seen.Mark) {
+// fieldsOf digests the fields that vary. A telling one has another value in each record, and is no mere
+// count of their places. Texts come first, since they are the likelier to be names.
+func (w *walk) fieldsOf(p page.Page) (telling, others []seen.Mark) {
 	p.Records = lastOf(p.Records, maxSampled)
 	if keys, unique := w.keysOf(p); unique {
-		return []seen.Mark{{Sum: seen.Sum(fmt.Append(nil, keys))}}
+		return []seen.Mark{{Sum: seen.Sum(fmt.Append(nil, keys))}}, nil
 	}
 	columns := map[string][]string{}
 	for _, record := range p.Records {
 		for name, value := range p.Fields(record) {
-			columns[name] = append(columns[name], string(value))
+			columns[name] = append(columns[name], page.Text(value))
 		}
 	}
+	var numbers []seen.Mark
 	for _, name := range slices.Sorted(maps.Keys(columns)) {
-		if values := columns[name]; len(p.Records) == 1 || slices.Min(values) != slices.Max(values) {
-			digests = append(digests, seen.Mark{Sum: seen.Sum(fmt.Append(nil, name, values))})
+		values := columns[name]
+		digest, distinct := seen.Mark{Sum: seen.Sum(fmt.Append(nil, name, values))}, len(slices.Compact(slices.Sorted(slices.Values(values))))
+		first, notNumber := strconv.ParseFloat(values[0], 64)
+		last, _ := strconv.ParseFloat(values[len(values)-1], 64)
+		switch {
+		case distinct == 1 && len(p.Records) > 1:
+		case distinct == 1 || distinct < len(p.Records) || last-first == float64(distinct-1):
+			others = append(others, digest)
+		case notNumber == nil:
+			numbers = append(numbers, digest)
+		default:
+			telling = append(telling, digest)
 		}
 	}
-	return digests
+	return append(telling, numbers...), others
 }
 
 // keysOf marks a page's records by the table's keys or, if they lack those, by their id. It reports
@@ -95,7 +109,7 @@ func (w *walk) keysOf(p page.Page) (marks []seen.Mark, unique bool) {
 	return marks, len(marks) > 0 && len(slices.Compact(seen.Set{}.Plus(marks))) == len(marks)
 }
 
-// marksBy returns nil if a record lacks the field of one of the columns.
+// marksBy returns nil if a record lacks a field that the first has for one of the columns, or if that has none.
 func marksBy(p page.Page, columns ...warehouse.Column) (marks []seen.Mark) {
 	fields := slices.Sorted(maps.Keys(p.Fields(p.Records[0])))
 	paths := each.Map(columns, func(c warehouse.Column) page.Path {
@@ -105,10 +119,11 @@ func marksBy(p page.Page, columns ...warehouse.Column) (marks []seen.Mark) {
 		path, _ := page.ParsePath(c.Path) // none leaves it unset
 		return path
 	})
+	paths = slices.DeleteFunc(paths, func(path page.Path) bool { return !path.IsSet() }) // such as one that is copied
 	for _, record := range p.Records {
 		var key []jsontext.Value
 		for _, path := range paths {
-			if value := p.Field(record, path); value != nil && path.IsSet() {
+			if value := p.Field(record, path); !page.IsBlank(value) {
 				key = append(key, value)
 			}
 		}

@@ -30,6 +30,7 @@ type output struct {
 func (o *output) walk(ctx context.Context) error {
 	defer func() { o.hold.keepOnly(o.yielded.Held) }()
 	start := o.state
+	o.run.setBack = start.Held.Setbacks > 0
 	o.empty = reflect.ValueOf(start.bookmark).IsZero()
 	err := o.Root().walk(ctx, o.run, nil, o.state.bookmark, o.take)
 	if errors.Is(err, errStartAgain) {
@@ -61,7 +62,7 @@ func (o *output) startAgain(isSetback bool, cause error) {
 		o.state.bookmark = bookmark{}
 	}
 	if o.state.Held.Parts = nil; isSetback {
-		o.state.Held.Setbacks, o.setback = o.state.Held.Setbacks+1, cause
+		o.state.Held.Setbacks, o.setback, o.run.setBack = o.state.Held.Setbacks+1, cause, true
 	}
 }
 

@@ -62,7 +62,7 @@ type walk struct {
 	overlapFails bool // the page before had to show that an offset joins it
 	again        bool // the page being read was reached by a search
 
-	met          map[uint64]bool // the ids that it has read, if it keeps them
+	met          map[uint64]uint64 // the content of the records that it has read, by id, if it keeps them
 	unjoined     *unjoined
 	beforeSearch position // the bookmark when the latest search began
 	searchedAt   string
@@ -182,7 +182,9 @@ func (w *walk) next(ctx context.Context) (pages []newPage, more bool, err error)
 		}
 		return nil, true, w.searchOn(mark, next, more)
 	}
-	more = more && (len(mark.Until) == 0 || w.locate(p.Page, mark.Until) < 0)
+	if above, reached := w.aboveTop(p.Page); reached {
+		p.Records, more = above, false
+	}
 	if p.Page, err = w.passSeam(&mark, p, next, more); err != nil {
 		return nil, false, err
 	}

@@ -14,39 +14,38 @@ func (w *walk) mayRepeat() bool {
 	return w.run.repeatsOK && (!w.run.holds() || len(w.run.table.Keys) > 0) || w.met != nil
 }
 
-// watchIDs lets ids stand in for the keys of a table that is replaced. They are kept in memory, so the
-// walk has to fit in one run.
+// watchIDs lets ids stand in for the keys of a table that is replaced. They are kept in memory, and where
+// they leave a doubt the walk starts again without them.
 func (w *walk) watchIDs() error {
 	switch {
 	case w.mayRepeat() || !w.run.holds():
 	case len(w.mark.Lost) > 0 || w.mark.Restarted:
 		return w.giveUp(errShifted)
-	case w.mark.At == "" && w.run.Limits.Budget == 0 && !w.NeverShifts && !w.Pager.IsSingle():
-		w.met = map[uint64]bool{}
+	case w.mark.At == "" && !w.run.setBack && !w.NeverShifts && !w.Pager.IsSingle():
+		w.met = map[uint64]uint64{}
 	}
 	return nil
 }
 
-// dropMet returns the records whose ids the walk has not met. One that repeats before any shift shows
-// that they are no keys.
+// dropMet returns the records that the walk has not met. An id that comes again with other content may
+// be that of an edited record, or may be no key.
 func (w *walk) dropMet(p page.Page) (fresh [][]byte, _ error) {
-	if w.met == nil || len(p.Records) == 0 {
+	if w.met == nil {
 		return p.Records, nil
 	}
-	ids, unique := w.keysOf(p)
-	for i, id := range ids {
-		if !w.met[id.Sum] {
-			w.met[id.Sum], fresh = true, append(fresh, p.Records[i])
+	shifted := w.mark.Shifted || w.mark.Restarted
+	for i, t := range w.tracesOf(p) {
+		switch content, met := w.met[t.Key]; {
+		case t.Key != 0 && !met && len(w.met) < maxMet:
+			w.met[t.Key], fresh = t.Content, append(fresh, p.Records[i])
+		case !shifted:
+			w.met = nil
+			return p.Records, nil
+		case !met || content != t.Content:
+			return nil, w.giveUp(errShifted)
 		}
 	}
-	switch shifted := w.mark.Shifted || w.mark.Restarted; {
-	case unique && len(w.met) <= maxMet && (shifted || len(fresh) == len(p.Records)):
-		return fresh, nil
-	case shifted:
-		return nil, w.giveUp(errShifted)
-	}
-	w.met = nil
-	return p.Records, nil
+	return fresh, nil
 }
 
 // noteTop remembers how a whole list began. If it runs newest first, a record that is edited before it is
@@ -56,6 +55,16 @@ func (w *walk) noteTop(mark *position, p page.Page) {
 		p.Records = p.Records[:min(len(p.Records), w.tailLength(), 10)]
 		mark.Top = w.tracesOf(p)
 	}
+}
+
+// aboveTop returns the records of a page that stand before the former top of the list, and whether it has that.
+func (w *walk) aboveTop(p page.Page) (_ [][]byte, reached bool) {
+	if len(w.mark.Until) > 0 {
+		if i := w.locate(p, w.mark.Until); i >= 0 {
+			return p.Records[:i], true
+		}
+	}
+	return p.Records, false
 }
 
 // finish ends a pass. One that has lost its place goes again, but only once. A whole list that has

@@ -14,7 +14,8 @@ type seam struct {
 	Like   likeness `json:"like"`
 	Last   string   `json:"last"` // the fingerprint of its last record
 
-	Tail    traces  `json:"tail"` // the latest records read, on whatever pages
+	Tail    traces  `json:"tail"`          // the latest records read, on whatever pages
+	Open    int     `json:"open,omitzero"` // how many of them are of a last page, which will be read again
 	Records records `json:"records,omitzero"`
 	Search  search  `json:"search,omitzero"`
 
@@ -51,19 +52,20 @@ func (w *walk) passSeam(mark *position, p reply, next string, more bool) (page.P
 	case next != "" && w.counts(mark.At, next, len(whole.Records)):
 		s.At, s.Passed, s.Like = mark.At, max(mark.Tally.Records-len(whole.Records), 0), w.likenessOf(whole)
 		s.Last, s.Tail = fingerprint(whole.Canonical(lastOf(whole.Records, 1)[0])), w.extendTail(whole)
+		s.Open = 0
 		w.noteTop(mark, whole)
 	case !rests:
 		*s = seam{}
 	case mark.At == "" || s.Last == "":
 		*s = seam{Records: s.Records}
 		if _, haveKeys := w.keysOf(whole); haveKeys && !w.run.repeatsOK && !w.Pager.IsSingle() && (!w.Pager.handedOut || counterParam.MatchString(w.Pager.param)) {
-			s.Tail = lastOf(w.tracesOf(whole), w.tailLength()) // for knowLastPage
+			s.Tail, s.Open = lastOf(w.tracesOf(whole), w.tailLength()), len(whole.Records) // for knowLastPage
 		}
 	case searched: // nothing is known of the page before this one, so the next run looks for its place here
-		s.At, s.Tail = mark.At, w.extendTail(whole)
+		s.At, s.Tail, s.Open = mark.At, w.extendTail(whole), 0
 		s.Search = search{Ahead: slices.Concat(s.Tail, s.Search.Ahead), Pages: 1}
 	default:
-		s.Tail = w.extendTail(whole)
+		s.Tail, s.Open = w.extendTail(whole), len(whole.Records)
 	}
 	if rests && len(p.Records) < len(whole.Records) { // the page will be read again, so all of it has to be remembered
 		_, mark.Loaded, _ = seen.Set{}.Plus(marksOf(whole)).Drop(p.Records, marksOf(p.Page))
@@ -75,14 +77,16 @@ func (w *walk) passSeam(mark *position, p reply, next string, more bool) (page.P
 // extendTail adds a page to the tail. If it has been read before, it takes the place of what is there.
 func (w *walk) extendTail(p page.Page) traces {
 	s := w.mark.Seam
-	earlier := s.Tail
+	earlier := s.Tail[:max(len(s.Tail)-s.Open, 0)]
 	if inPage, inRead := w.alignAhead(p); inPage >= 0 {
 		earlier = s.Search.Ahead[:max(inRead-inPage, 0)]
-	} else if w.mark.isRereading() && !w.endIsFinal() {
-		earlier = earlier[:slices.IndexFunc(earlier, s.endsWith)+1]
 	}
 	p.Records = lastOf(p.Records, w.tailLength())
-	return lastOf(slices.Concat(earlier, w.tracesOf(p)), w.tailLength())
+	tail := lastOf(slices.Concat(earlier, w.tracesOf(p)), w.tailLength())
+	if s.Records == steady && !w.Full {
+		return tail.withoutKeys() // which would not be used, and many children's bookmarks share one room
+	}
+	return tail
 }
 
 func (b *position) isRereading() bool { return len(b.Loaded)+b.Prefix.Records > 0 }

@@ -17,7 +17,8 @@ import (
 const maxSought = 20
 
 var (
-	errShifted = fmt.Errorf("%w: the list shifts so much that the walk loses its place; page by a cursor, or sort by a field that never changes", ErrShort)
+	errShifted = fmt.Errorf("%w: the list shifts so much that the walk loses its place; page by a cursor, or sort by a field that never changes "+
+		"or, if only its values change, set never_shifts", ErrShort)
 
 	errPlaceGone = fmt.Errorf("%w: the records that were loaded last have changed or left the list, so the new ones cannot be told; "+
 		"give the table keys or, if the list has lost all that was loaded, rewind the stream or, if it has lost none, set never_shifts", ErrShort)
@@ -91,6 +92,24 @@ func (b *position) isAdrift() bool { return b.Seam.Search.Pages+len(b.Lost)+len(
 
 func (b *position) setOut(ahead traces) {
 	b.Seam.Search, b.Trail, b.Streak, b.Watermark.Last = search{Ahead: ahead, Pages: 1}, nil, streak{}, Point{}
+}
+
+// readWholePage goes back to the start of the page that an offset lies in. An overlap leaves the last
+// page further on than that, and an API may cap the sum of offset and limit.
+func (w *walk) readWholePage(ctx context.Context, refusal error) (reply, error) {
+	m, s := w.mark, w.mark.Seam
+	extra := w.Pager.countIn(m.At) % (s.Like.Length + 1)
+	m.At, m.Tally.Records = plus(m.At, -extra), m.Tally.Records-extra
+	if extra == 0 || w.overlapFails {
+		return reply{}, refusal
+	}
+	p, err := w.get(ctx, m)
+	if err != nil || len(p.Records) <= extra || w.locate(p.Page, s.Tail) < 0 {
+		return reply{}, refusal
+	}
+	m.setOut(slices.Concat(s.Tail, s.Search.Ahead))
+	w.mark, w.again = m, true
+	return p, nil
 }
 
 // takeUnjoined lets a walk go on through a list that loses a record at every request.
@@ -180,9 +199,10 @@ func (w *walk) dropRead(mark *position, p page.Page) (fresh [][]byte, _ error) {
 		mark.Lost, *s = s.Ahead, search{}
 		return p.Records, nil
 	}
-	ahead, passed, missing := s.Ahead[inRead:], 0, 0
-	if !w.Full && !w.trustsKeys() {
-		ahead = ahead.withoutKeys() // in a feed of changes, a record that has changed is news
+	// A record that has changed is taken again, unless the walk is of a whole list and may have none twice.
+	ahead, passed, missing := w.known(s.Ahead)[inRead:], 0, 0
+	if w.Full && !w.mayRepeat() && !s.Ahead.repeat(trace.key) {
+		ahead = s.Ahead[inRead:]
 	}
 	for i, t := range w.tracesOf(p)[inPage:] {
 		if place := slices.IndexFunc(ahead[passed:], t.is); place >= 0 {
@@ -191,14 +211,14 @@ func (w *walk) dropRead(mark *position, p page.Page) (fresh [][]byte, _ error) {
 			fresh = append(fresh, p.Records[inPage+i])
 		}
 	}
-	if _, haveKeys := w.keysOf(p); w.run.holds() && !w.mayRepeat() && !haveKeys && len(fresh) > 0 && (missing > 0 || passed < len(ahead)) {
+	if w.run.holds() && !w.mayRepeat() && slices.Equal(ahead, ahead.withoutKeys()) && len(fresh) > 0 && (missing > 0 || passed < len(ahead)) {
 		return nil, w.giveUp(errShifted) // a record that is missing may be among them, edited
 	}
 	if *s = (search{Ahead: lastOf(s.Ahead[inRead+passed:], w.tailLength())}); !w.endIsFinal() && !w.endsWithOneOf(p, ahead) {
 		*s = search{} // no new record comes before them, so they have left the list
 	}
-	if w.mayRepeat() && (w.endIsFinal() || w.trustsKeys()) {
-		return p.Records, nil // they may have changed since
+	if w.mayRepeat() && w.trustsKeys() {
+		return p.Records, nil // a place that only keys show is no reason to pass over any
 	}
 	return fresh, nil
 }

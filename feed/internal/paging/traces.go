@@ -1,30 +1,50 @@
 package paging
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/binary"
 	"slices"
+	"strings"
 
 	"github.com/lading-go/lading/feed/internal/page"
+	"github.com/lading-go/lading/internal/each"
 )
 
 // A trace is how a record that was read is known again. Key is zero if it has none.
 type trace struct{ Content, Key uint64 }
 
+func (t trace) content() uint64 { return t.Content }
+
+func (t trace) key() uint64 { return t.Key }
+
 // traces are those of some records, in the order of the list.
 type traces []trace
 
+// MarshalText writes the contents and, if any record has them, a dot and the keys.
 func (t traces) MarshalText() ([]byte, error) {
-	packed, err := binary.Append(nil, binary.BigEndian, []trace(t))
-	return base64.RawURLEncoding.AppendEncode(nil, packed), err
+	var contents, keys []byte
+	for _, one := range t {
+		contents, keys = binary.BigEndian.AppendUint64(contents, one.Content), binary.BigEndian.AppendUint64(keys, one.Key)
+	}
+	text := base64.RawURLEncoding.AppendEncode(nil, contents)
+	if !slices.Equal(t, t.withoutKeys()) {
+		text = base64.RawURLEncoding.AppendEncode(append(text, '.'), keys)
+	}
+	return text, nil
 }
 
 func (t *traces) UnmarshalText(text []byte) error {
-	packed, err := base64.RawURLEncoding.AppendDecode(nil, text)
-	if *t = make(traces, len(packed)/binary.Size(trace{})); err == nil {
-		_, err = binary.Decode(packed, binary.BigEndian, []trace(*t))
+	before, after, _ := strings.Cut(string(text), ".")
+	contents, badContents := base64.RawURLEncoding.DecodeString(before)
+	keys, badKeys := base64.RawURLEncoding.DecodeString(after)
+	*t = make(traces, len(contents)/8)
+	for i := range *t {
+		if (*t)[i].Content = binary.BigEndian.Uint64(contents[8*i:]); len(keys) == len(contents) {
+			(*t)[i].Key = binary.BigEndian.Uint64(keys[8*i:])
+		}
 	}
-	return err
+	return cmp.Or(badContents, badKeys)
 }
 
 func (t traces) IsZero() bool { return len(t) == 0 }
@@ -78,6 +98,12 @@ func (t traces) hasAnyOf(others traces) bool {
 	return slices.ContainsFunc(t, func(own trace) bool { return slices.ContainsFunc(others, own.is) })
 }
 
+// repeat reports whether two share a fingerprint.
+func (t traces) repeat(of func(trace) uint64) bool {
+	sums := slices.DeleteFunc(each.Map(t, of), func(sum uint64) bool { return sum == 0 })
+	return len(slices.Compact(slices.Sorted(slices.Values(sums)))) < len(sums)
+}
+
 func (t traces) withoutKeys() traces {
 	bare := make(traces, len(t))
 	for i := range t {
@@ -94,7 +120,7 @@ func (w *walk) trustsKeys() bool {
 
 // known returns what tells where some records stand.
 func (w *walk) known(read traces) traces {
-	if w.trustsKeys() {
+	if w.trustsKeys() && !read.repeat(trace.key) {
 		return read
 	}
 	return read.withoutKeys()

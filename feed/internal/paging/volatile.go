@@ -2,6 +2,7 @@ package paging
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/lading-go/lading/feed/internal/page"
 	"github.com/lading-go/lading/feed/internal/seen"
@@ -9,6 +10,8 @@ import (
 
 var errVolatile = errors.New("the records that were loaded last have come back with other content, as they do with a field such as " +
 	"fetched_at, and each run would append them again; give the table keys or, if they are new records, set mode: changes")
+
+var errNoIDs = errors.New("the records change with each request, and have no unique id by which to tell those of the last page that are loaded; give the table keys")
 
 // checkVolatile refuses a page on which, for some time, none of the remembered records is found and
 // others stand in their place. The ends of a page count only if the list ends there, since the records
@@ -46,8 +49,8 @@ func (w *walk) knowLastPage(p page.Page) error {
 	case s.Records != volatile:
 	case w.locate(p, s.Tail) >= 0:
 		w.mark.setOut(s.Tail)
-	case s.Last != "" || w.tracesOf(p).hasAnyOf(s.Tail):
-		return errVolatile
+	case w.tracesOf(p).hasAnyOf(s.Tail) || s.Last != "" && (slices.Equal(s.Tail, s.Tail.withoutKeys()) || w.tracesOf(p)[0].Key == 0):
+		return errNoIDs
 	}
 	return nil
 }
