@@ -344,7 +344,7 @@ func TestATwinIsNotTakenForThePlace(t *testing.T) {
 	for n := range 300 {
 		list = append(list, fmt.Sprintf(`{"n":%d}`, n))
 	}
-	list[10], list[160] = list[50], list[149] // the first and the last of the hundred that are remembered
+	list[10], list[160] = list[39], list[149] // the first and the last of those that are remembered
 	serve := func(records []string) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) {
 			rest := records[min(150*queryNumber(r, "page"), len(records)):]
@@ -523,4 +523,12 @@ func TestAnAPIMayCapOffsetAndLimitTogether(t *testing.T) {
 		fmt.Fprintf(w, `{"total":40,%s`, pageOf("", idRange(skip+1, skip+10)...)[1:])
 	})
 	assert.Equal(t, rowsOf(idRange(1, 40)...), s.load())
+}
+
+func TestChangesThatUndoEachOtherShowWhenTheNextPageIsChecked(t *testing.T) {
+	all := rowsOf(idRange(1, 15)...)
+	serve := func(list []string) http.HandlerFunc { return inThrees(func() []string { return list }) }
+	whole, shorter := serve(all), serve(all[1:])
+	s := newStream(t, parsed(byNumber+"mode: full"), inTurn(whole, whole, whole, shorter, serve(slices.Concat(rowsOf(99), all[1:]))))
+	assert.ElementsMatch(t, all, s.load())
 }

@@ -2,6 +2,7 @@ package paging
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/lading-go/lading/feed/internal/page"
 )
@@ -12,6 +13,56 @@ const maxMet = 1 << 20
 // mayRepeat reports whether the walk can read a record twice: the table's keys absorb it, or dropMet does.
 func (w *walk) mayRepeat() bool {
 	return w.run.repeatsOK && (!w.run.holds() || len(w.run.table.Keys) > 0) || w.met != nil
+}
+
+// dropRead returns the records of a page that were not read before a shift.
+func (w *walk) dropRead(mark *position, p page.Page) (fresh [][]byte, _ error) {
+	s, inPage, inRead := &mark.Seam.Search, 0, 0
+	if len(mark.Lost) > 0 && w.endIsFinal() && w.locate(p, mark.Lost) >= 0 {
+		mark.Lost = nil
+	}
+	if len(s.Ahead) == 0 || len(p.Records) == 0 && s.Pages == 0 {
+		return p.Records, nil
+	}
+	if s.Pages > 0 {
+		if inPage, inRead = w.alignAhead(p); !w.Since.Field.IsSet() {
+			mark.Loaded, mark.Prefix = nil, prefix{} // the search takes their place
+		}
+	}
+	if inPage < 0 {
+		mark.Lost, *s = s.Ahead, search{}
+		return p.Records, nil
+	}
+	// A record that has changed is taken again, unless the walk is of a whole list and may have none twice.
+	read, found := w.known(s.Ahead), w.tracesOf(p)
+	if w.Full && !w.mayRepeat() && !s.Ahead.repeat(trace.key) {
+		read = s.Ahead
+	}
+	if inPage <= inRead { // the tail goes back further than the page, so a record there that it lacks has not been read
+		for i, t := range found[:inPage] {
+			if !slices.ContainsFunc(read, t.is) {
+				fresh = append(fresh, p.Records[i])
+			}
+		}
+	}
+	ahead, passed, missing := read[inRead:], 0, len(fresh)
+	for i, t := range found[inPage:] {
+		if place := slices.IndexFunc(ahead[passed:], t.is); place >= 0 {
+			passed, missing = passed+place+1, missing+place
+		} else {
+			fresh = append(fresh, p.Records[inPage+i])
+		}
+	}
+	if w.run.holds() && !w.mayRepeat() && !ahead.haveKeys() && len(fresh) > 0 && (missing > 0 || passed < len(ahead)) {
+		return nil, w.giveUp(errShifted) // a record that is missing may be among them, edited
+	}
+	if *s = (search{Ahead: lastOf(s.Ahead[inRead+passed:], w.tailLength())}); !w.endIsFinal() && !w.endsWithOneOf(p, ahead) {
+		*s = search{} // no new record comes before them, so they have left the list
+	}
+	if w.mayRepeat() && w.trustsKeys() {
+		return p.Records, nil // a place that only keys show is no reason to pass over any
+	}
+	return fresh, nil
 }
 
 // watchIDs lets ids stand in for the keys of a table that is replaced. They are kept in memory, and where

@@ -91,5 +91,5 @@ func (w *walk) extendTail(p page.Page) traces {
 
 func (b *position) isRereading() bool { return len(b.Loaded)+b.Prefix.Records > 0 }
 
-// tailLength is 100 for a feed of its own, and less for each of many children.
-func (w *walk) tailLength() int { return max(w.Room/100, 5) }
+// tailLength is a little over the usual page of 100 for a feed of its own, and less for each of many children.
+func (w *walk) tailLength() int { return max(w.Room/90, 5) }

@@ -70,8 +70,10 @@ func (w *walk) startSearch(ctx context.Context, before, p reply) (reply, error) 
 	}
 	w.beforeSearch, w.visited, w.again, m.Shifted = *m, visited{}, true, w.Full
 	m.setOut(ahead)
+	_, inRead := w.alignAhead(before.Page)
+	isAllRead := earlier >= 0 && (earlier == 0 || earlier > inRead) && w.endsWithOneOf(before.Page, ahead)
 	switch {
-	case later == 0 && earlier >= 0 && w.endsWithOneOf(before.Page, ahead), later >= 0 && earlier < 0:
+	case later == 0 && isAllRead, later >= 0 && earlier < 0:
 		if w.Pager.byRecord && p.more == unsaid && len(p.Records) < len(before.Records) && w.endsWithOneOf(p.Page, lastOf(ahead, 1)) {
 			p.more = saysDone // or the walk would chase the end of a list that grows at its top
 		}
@@ -179,46 +181,4 @@ func (w *walk) giveUp(cause error) error {
 		return blame.Tag(cause, errStartAgain)
 	}
 	return cause
-}
-
-// dropRead returns the records of a page that were not read before a shift.
-func (w *walk) dropRead(mark *position, p page.Page) (fresh [][]byte, _ error) {
-	s, inPage, inRead := &mark.Seam.Search, 0, 0
-	if len(mark.Lost) > 0 && w.endIsFinal() && w.locate(p, mark.Lost) >= 0 {
-		mark.Lost = nil
-	}
-	if len(s.Ahead) == 0 || len(p.Records) == 0 && s.Pages == 0 {
-		return p.Records, nil
-	}
-	if s.Pages > 0 {
-		if inPage, inRead = w.alignAhead(p); !w.Since.Field.IsSet() {
-			mark.Loaded, mark.Prefix = nil, prefix{} // the search takes their place
-		}
-	}
-	if inPage < 0 {
-		mark.Lost, *s = s.Ahead, search{}
-		return p.Records, nil
-	}
-	// A record that has changed is taken again, unless the walk is of a whole list and may have none twice.
-	ahead, passed, missing := w.known(s.Ahead)[inRead:], 0, 0
-	if w.Full && !w.mayRepeat() && !s.Ahead.repeat(trace.key) {
-		ahead = s.Ahead[inRead:]
-	}
-	for i, t := range w.tracesOf(p)[inPage:] {
-		if place := slices.IndexFunc(ahead[passed:], t.is); place >= 0 {
-			passed, missing = passed+place+1, missing+place
-		} else {
-			fresh = append(fresh, p.Records[inPage+i])
-		}
-	}
-	if w.run.holds() && !w.mayRepeat() && slices.Equal(ahead, ahead.withoutKeys()) && len(fresh) > 0 && (missing > 0 || passed < len(ahead)) {
-		return nil, w.giveUp(errShifted) // a record that is missing may be among them, edited
-	}
-	if *s = (search{Ahead: lastOf(s.Ahead[inRead+passed:], w.tailLength())}); !w.endIsFinal() && !w.endsWithOneOf(p, ahead) {
-		*s = search{} // no new record comes before them, so they have left the list
-	}
-	if w.mayRepeat() && w.trustsKeys() {
-		return p.Records, nil // a place that only keys show is no reason to pass over any
-	}
-	return fresh, nil
 }

@@ -28,7 +28,7 @@ func (t traces) MarshalText() ([]byte, error) {
 		contents, keys = binary.BigEndian.AppendUint64(contents, one.Content), binary.BigEndian.AppendUint64(keys, one.Key)
 	}
 	text := base64.RawURLEncoding.AppendEncode(nil, contents)
-	if !slices.Equal(t, t.withoutKeys()) {
+	if t.haveKeys() {
 		text = base64.RawURLEncoding.AppendEncode(append(text, '.'), keys)
 	}
 	return text, nil
@@ -102,6 +102,10 @@ func (t traces) hasAnyOf(others traces) bool {
 func (t traces) repeat(of func(trace) uint64) bool {
 	sums := slices.DeleteFunc(each.Map(t, of), func(sum uint64) bool { return sum == 0 })
 	return len(slices.Compact(slices.Sorted(slices.Values(sums)))) < len(sums)
+}
+
+func (t traces) haveKeys() bool {
+	return slices.ContainsFunc(t, func(one trace) bool { return one.Key != 0 })
 }
 
 func (t traces) withoutKeys() traces {

@@ -2,7 +2,6 @@ package paging
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/lading-go/lading/feed/internal/page"
 	"github.com/lading-go/lading/feed/internal/seen"
@@ -42,14 +41,16 @@ func (w *walk) knowLastPage(p page.Page) error {
 	if len(s.Tail) == 0 || w.run.repeatsOK || w.endIsFinal() || !w.mark.isRereading() || w.mark.isAdrift() || len(p.Records) == 0 {
 		return nil
 	}
-	if s.Last == "" && !w.hasAnyOf(p, s.Tail) && w.tracesOf(p).hasAnyOf(s.Tail) {
+	found := w.tracesOf(p)
+	mayHaveThem := found.hasAnyOf(s.Tail) || !found.haveKeys() || !s.Tail.haveKeys()
+	if s.Last == "" && mayHaveThem && !w.hasAnyOf(p, s.Tail) {
 		s.Records = volatile
 	}
 	switch {
 	case s.Records != volatile:
 	case w.locate(p, s.Tail) >= 0:
 		w.mark.setOut(s.Tail)
-	case w.tracesOf(p).hasAnyOf(s.Tail) || s.Last != "" && (slices.Equal(s.Tail, s.Tail.withoutKeys()) || w.tracesOf(p)[0].Key == 0):
+	case mayHaveThem:
 		return errNoIDs
 	}
 	return nil
