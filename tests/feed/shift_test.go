@@ -129,7 +129,7 @@ func TestAPassByTimeMissesNothingWhenARecordLeavesDuringAPause(t *testing.T) {
 	s := under(t, warehouse.Upsert, timeAPI(0), inTurn(line.serve, refuse(429, "9999"), line.serve))
 	first := s.run()
 	line.events = line.events[:5]
-	assert.Subset(t, append(first.lines, s.load()...), all)
+	assert.ElementsMatch(t, all, append(first.lines, s.load()...))
 }
 
 func TestARecordThatMovesIsNoticedThroughLinksThatCount(t *testing.T) {

@@ -31,7 +31,7 @@ func (p Pager) countIn(position string) (sum int) {
 // unless it is named like one.
 func (w *walk) counts(at, next string, records int) bool {
 	step := w.Pager.countIn(next) - w.Pager.countIn(at)
-	if step <= 0 || !w.Pager.handedOut || counterParam.MatchString(w.Pager.param) {
+	if step <= 0 || !w.Pager.opaque {
 		return step > 0
 	}
 	isStep := func(n int) bool { return n == 1 || n == records }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -163,8 +162,8 @@ func (f *fan) childOf(p page.Page, record []byte) (c child, err error) {
 	if c.mark.Sum = sum(slices.Concat(f.Asks, f.Copies)); f.ParentChanges {
 		c.mark.Sum = seen.Sum(p.Canonical(record)) // one that has changed again has to be walked again
 	}
-	if c.key = strconv.FormatUint(c.mark.Sum, 36); f.Keep {
-		c.key = strconv.FormatUint(sum(f.Asks), 36)
+	if c.key = spell(c.mark.Sum); f.Keep {
+		c.key = spell(sum(f.Asks))
 	}
 	return c, nil
 }

@@ -56,7 +56,8 @@ func (w *walk) readJoined(ctx context.Context) (reply, error) {
 	switch w.mark.Seam.Stalled, w.mark.Seam.Probed = false, false; {
 	case w.isLike(before.Page, s):
 		w.overlapFails = true
-		w.noteRecords(w.hasAnyOf(before.Page, s.Tail) || slices.ContainsFunc(w.tracesOf(before.Page), s.endsWith), p)
+		found := w.tracesOf(before.Page)
+		w.noteRecords(found.hasAnyOf(s.Tail.withoutKeys()) || slices.ContainsFunc(found, s.endsWith), p)
 		return p, cmp.Or(refusal, w.knowLastPage(p.Page))
 	case w.isLog(before):
 		return p, refusal
@@ -94,8 +95,7 @@ func (w *walk) noteRecords(same bool, next reply) {
 func (w *walk) readOverlapping(ctx context.Context) (p reply, joins bool, err error) {
 	const requestsIfItFails = 3
 	s := w.mark.Seam
-	hasTwins := s.Tail.repeat(trace.content)
-	if !w.Pager.byRecord || w.overlapFails || s.Records == volatile || hasTwins || !w.mayAsk(requestsIfItFails) {
+	if !w.Pager.byRecord || w.overlapFails || s.Records == volatile || !w.mayAsk(requestsIfItFails) || s.Tail.repeat(trace.content) {
 		return p, false, nil
 	}
 	early := w.mark

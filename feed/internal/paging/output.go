@@ -41,7 +41,7 @@ func (o *output) walk(ctx context.Context) error {
 			start = o.state
 		}
 	}
-	_, paused := errors.AsType[*warehouse.PausedError](err)
+	paused := isPause(err)
 	switch {
 	case errors.Is(err, errReaderStopped):
 		return err

@@ -25,11 +25,10 @@ type Pager struct {
 
 	inRecord page.Path // where each record has its own, if the last one's is the next
 
-	param string // where a request carries a cursor
-
 	byRecord  bool // a position may be that of any record
 	counted   bool // positions never repeat
 	handedOut bool // a position is a cursor that the API made, and takes the place of the time filter
+	opaque    bool // and its parameter is not named like a page number or an offset
 }
 
 // HandedOut reports whether positions are cursors of the API's own making.
@@ -84,7 +83,10 @@ func ByCursor(param string, path page.Path, header string, records page.Path) Pa
 		}
 		return string(cursor), nil
 	}
-	return Pager{name: "cursor", request: request, read: readOne, next: next, param: param, path: path, header: header, inRecord: inRecord, handedOut: !inRecord.IsSet()}
+	return Pager{
+		name: "cursor", request: request, read: readOne, next: next, path: path, header: header, inRecord: inRecord,
+		handedOut: !inRecord.IsSet(), opaque: !inRecord.IsSet() && !counterParam.MatchString(param),
+	}
 }
 
 // ByOffset counts records from first. The position is the number passed.

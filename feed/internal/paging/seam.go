@@ -25,6 +25,9 @@ type seam struct {
 	Probed  bool `json:"probed,omitzero"`
 }
 
+// read returns the latest records read, with those that a search has yet to meet again.
+func (s seam) read() traces { return slices.Concat(s.Tail, s.Search.Ahead) }
+
 func (s seam) endsWith(t trace) bool { return spell(t.Content) == s.Last }
 
 // records says whether a list's records are the same when they are asked for again, once that has shown.
@@ -58,12 +61,12 @@ func (w *walk) passSeam(mark *position, p reply, next string, more bool) (page.P
 		*s = seam{}
 	case mark.At == "" || s.Last == "":
 		*s = seam{Records: s.Records}
-		if _, haveKeys := w.keysOf(whole); haveKeys && !w.run.repeatsOK && !w.Pager.IsSingle() && (!w.Pager.handedOut || counterParam.MatchString(w.Pager.param)) {
+		if _, haveKeys := w.keysOf(whole); haveKeys && !w.run.repeatsOK && !w.Pager.IsSingle() && !w.Pager.opaque {
 			s.Tail, s.Open = lastOf(w.tracesOf(whole), w.tailLength()), len(whole.Records) // for knowLastPage
 		}
 	case searched: // nothing is known of the page before this one, so the next run looks for its place here
 		s.At, s.Tail, s.Open = mark.At, w.extendTail(whole), 0
-		s.Search = search{Ahead: slices.Concat(s.Tail, s.Search.Ahead), Pages: 1}
+		s.Search = search{Ahead: s.read(), Pages: 1}
 	default:
 		s.Tail, s.Open = w.extendTail(whole), len(whole.Records)
 	}

@@ -53,7 +53,7 @@ func (w *walk) startSearch(ctx context.Context, before, p reply) (reply, error) 
 	if w.searches > maxSought {
 		return p, w.giveUp(errShifted)
 	}
-	ahead := slices.Concat(s.Tail, s.Search.Ahead)
+	ahead := s.read()
 	if near := slices.Concat(w.tracesOf(before.Page), w.tracesOf(p.Page)); s.Records == "" && near.hasAnyOf(ahead) && !near.hasAnyOf(ahead.withoutKeys()) {
 		m.Seam.Records = volatile
 	}
@@ -109,7 +109,7 @@ func (w *walk) readWholePage(ctx context.Context, refusal error) (reply, error) 
 	if err != nil || len(p.Records) <= extra || w.locate(p.Page, s.Tail) < 0 {
 		return reply{}, refusal
 	}
-	m.setOut(slices.Concat(s.Tail, s.Search.Ahead))
+	m.setOut(s.read())
 	w.mark, w.again = m, true
 	return p, nil
 }
@@ -121,7 +121,7 @@ func (w *walk) takeUnjoined() (reply, bool) {
 		return reply{}, false
 	}
 	w.mark.At, w.mark.Tally, w.again = u.at, u.tally, true
-	w.mark.setOut(slices.Concat(s.Tail, s.Search.Ahead))
+	w.mark.setOut(s.read())
 	return u.reply, true
 }
 

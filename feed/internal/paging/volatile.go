@@ -43,7 +43,7 @@ func (w *walk) knowLastPage(p page.Page) error {
 	}
 	found := w.tracesOf(p)
 	mayHaveThem := found.hasAnyOf(s.Tail) || !found.haveKeys() || !s.Tail.haveKeys()
-	if s.Last == "" && mayHaveThem && !w.hasAnyOf(p, s.Tail) {
+	if s.Last == "" && mayHaveThem && !found.hasAnyOf(s.Tail.withoutKeys()) {
 		s.Records = volatile
 	}
 	switch {
