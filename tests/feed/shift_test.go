@@ -499,6 +499,7 @@ func TestAnIDThatRecursIsNoKey(t *testing.T) {
 	count = 16
 	out := s.run()
 	assert.ErrorContains(t, out.err, "no unique id")
+	assert.ErrorIs(t, out.err, warehouse.ErrBadInput)
 	assert.Empty(t, out.lines)
 }
 

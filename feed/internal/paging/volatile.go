@@ -5,12 +5,13 @@ import (
 
 	"github.com/lading-go/lading/feed/internal/page"
 	"github.com/lading-go/lading/feed/internal/seen"
+	"github.com/lading-go/lading/internal/blame"
 )
 
-var errVolatile = errors.New("the records that were loaded last have come back with other content, as they do with a field such as " +
-	"fetched_at, and each run would append them again; give the table keys or, if they are new records, set mode: changes")
+var errVolatile = blame.Input(errors.New("the records that were loaded last have come back with other content, as they do with a field such as " +
+	"fetched_at, and each run would append them again; give the table keys or, if they are new records, set mode: changes"))
 
-var errNoIDs = errors.New("the records change with each request, and have no unique id by which to tell those of the last page that are loaded; give the table keys")
+var errNoIDs = blame.Input(errors.New("the records change with each request, and have no unique id by which to tell those of the last page that are loaded; give the table keys"))
 
 // checkVolatile refuses a page on which, for some time, none of the remembered records is found and
 // others stand in their place. The ends of a page count only if the list ends there, since the records
